@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.24...4.0)
+project(whowrote LANGUAGES CXX)
+
+option(WHOWROTE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/dlib.cmake)
+
+set(character_tables ${PROJECT_BINARY_DIR}/character_tables.cpp)
+add_custom_command(
+  OUTPUT ${character_tables}
+  COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/cpp/text/make_tables.py ${character_tables}
+  DEPENDS cpp/text/make_tables.py)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS cpp/*.cpp)
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+list(REMOVE_ITEM engine_sources ${binding_sources})
+
+add_library(engine STATIC ${engine_sources} ${character_tables})
+target_include_directories(engine PUBLIC cpp)
+target_link_libraries(engine PUBLIC dlib_svm Threads::Threads)
+# Without contraction every instruction set rounds alike. Wide vectors never cross a real call
+# (see kernels/dispatch.hpp), so the ABI note about them does not apply.
+target_compile_options(engine PUBLIC -Wall -Wextra -Wno-psabi -ffp-contract=off -fno-math-errno
+                                     $<$<BOOL:${WHOWROTE_WERROR}>:-Werror>)
+
+pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+target_link_libraries(_core PRIVATE engine)
+install(TARGETS _core DESTINATION whowrote)

@@ -1,0 +1,55 @@
+"""The public tasks, and the timing and printing that every benchmark shares."""
+
+import gzip
+import json
+import os
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from whowrote import Corpus
+
+SHARED = Path(os.environ.get("WHOWROTE_SHARED", Path(__file__).parents[2] / "shared"))
+CORPORA = SHARED / "corpora"
+
+
+def task_file(task: str, part: str) -> Path:
+    return CORPORA / task / f"{part}.jsonl.gz"
+
+
+def load(task: str, part: str) -> Corpus:
+    """A task's rows exactly as published, so that peers and whowrote get the same text."""
+    with gzip.open(task_file(task, part), "rt", encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+
+    def column(name: str) -> list | None:
+        return [row.get(name) for row in rows] if any(name in row for row in rows) else None
+
+    return Corpus(*map(column, ("text", "author", "id", "topic", "date")))
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(repeats))
+
+
+def show(title: str, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    table = Table(*header, title=title, title_justify="left")
+    for row in rows:
+        table.add_row(*(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row))
+    Console(width=160, markup=False).print(table)
+
+
+def pool(corpus: Corpus) -> Corpus:
+    """Each author's texts joined into one."""
+    joined: dict[str, list[str]] = {}
+    for text, author in zip(corpus.texts, corpus.authors, strict=True):
+        joined.setdefault(author, []).append(text)
+    return Corpus(["\n".join(texts) for texts in joined.values()], list(joined))

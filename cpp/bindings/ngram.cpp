@@ -1,0 +1,90 @@
+#include "bindings/common.hpp"
+#include "features/ngram_occurrences.hpp"
+#include "models/ngram/scorer.hpp"
+#include "models/ngram/weighting.hpp"
+
+namespace whowrote {
+namespace {
+
+py::tuple build(const Evidence& evidence, const Array<float>& network, std::size_t threads) {
+  const Weighting weighting(view(network));
+  OwnedNgramTable table = in_parallel(
+      threads, [&](const Workers& workers) { return build_table(evidence, weighting, workers); });
+  py::dict arrays;
+  arrays["common_tokens"] = to_array(std::move(table.common_tokens));
+  arrays["buckets"] = to_array(std::move(table.buckets));
+  arrays["row_suffixes"] = to_array(std::move(table.row_suffixes));
+  arrays["rows"] = to_array(std::move(table.rows));
+  arrays["records"] = to_array(std::move(table.records));
+  arrays["exposures"] = to_array(std::move(table.exposures));
+  return py::make_tuple(table.unit, arrays);
+}
+
+std::unique_ptr<NgramScorer> open(const py::dict& arrays, float unit, bool topic_blind) {
+  return std::make_unique<NgramScorer>(
+      NgramTable{borrow<Symbol>(arrays, "common_tokens"), borrow<std::uint32_t>(arrays, "buckets"),
+                 borrow<std::uint32_t>(arrays, "row_suffixes"),
+                 borrow<std::uint8_t>(arrays, "rows"), borrow<std::uint32_t>(arrays, "records"),
+                 borrow<float>(arrays, "exposures"), unit, topic_blind});
+}
+
+py::dict occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind,
+                     bool labelled) {
+  const auto found =
+      find_occurrences(batch.texts, CommonTokens(view(common)), topic_blind, labelled);
+  const auto column = [&](auto field) {
+    std::vector<decltype(field(found[0]))> values(found.size());
+    std::ranges::transform(found, values.begin(), field);
+    return to_array(std::move(values));
+  };
+  py::dict columns;
+  columns["key"] = column([](const Occurrence& o) { return o.key; });
+  columns["text"] = column([](const Occurrence& o) { return o.text; });
+  columns["piece"] = column([](const Occurrence& o) { return o.piece; });
+  columns["level"] = column([](const Occurrence& o) { return o.level; });
+  columns["begin"] = column([](const Occurrence& o) { return o.place.begin; });
+  columns["end"] = column([](const Occurrence& o) { return o.place.end; });
+  if (!labelled) return columns;
+  py::list labels;
+  for (const Occurrence& occurrence : found) labels.append(to_string(occurrence.label));
+  columns["label"] = labels;
+  return columns;
+}
+
+Array<float> weights(const NgramScorer& scorer, const Array<std::uint64_t>& keys,
+                     std::size_t author) {
+  require(author < scorer.authors(), "no such author");
+  std::vector<float> found;
+  for (const std::uint64_t key : view(keys)) found.push_back(scorer.weight(key, author));
+  return to_array(std::move(found));
+}
+
+// What each weight in a piece of so many known n-grams is multiplied by in the query's score.
+Array<float> piece_factors(const Array<std::int64_t>& sizes) {
+  float shares = 0;
+  for (const std::int64_t size : view(sizes)) shares += piece_share(size);
+  std::vector<float> factors;
+  for (const std::int64_t size : view(sizes)) {
+    factors.push_back(size ? piece_share(size) / piece_norm(size) / shares : 0);
+  }
+  return to_array(std::move(factors));
+}
+
+void bind(py::module_& module) {
+  py::list level_views;
+  for (const Level& level : kLevels) level_views.append(level.view);
+  module.attr("LEVEL_VIEWS") = level_views;
+  module.attr("MAX_AUTHORS") = kMaxAuthors;
+  module.def("build", build);
+  module.def("occurrences", occurrences, py::arg(), py::arg(), py::arg(),
+             py::arg("labelled") = false);
+  module.def("piece_factors", piece_factors);
+  py::class_<NgramScorer, Scorer>(module, "NgramScorer")
+      .def(py::init(&open), py::keep_alive<1, 2>())
+      .def("weights", weights);
+}
+
+const Submodule ngram("ngram", bind);
+
+}  // namespace
+}  // namespace whowrote

@@ -1,0 +1,92 @@
+#include <pybind11/stl.h>
+
+#include <tuple>
+
+#include "bindings/common.hpp"
+#include "text/tokens.hpp"
+
+namespace whowrote {
+namespace {
+
+[[noreturn]] void reject(std::size_t index, const std::string& problem) {
+  throw InputError("texts[" + std::to_string(index) + "] " + problem);
+}
+
+TextBatch make_batch(const py::list& strings) {
+  TextBatch batch{py::reinterpret_steal<py::list>(PySequence_List(strings.ptr())), {}};
+  const py::object normalize = py::module_::import("unicodedata").attr("normalize");
+  const py::str nfc("NFC");
+  const std::size_t count = batch.strings.size();
+  batch.texts.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    PyObject* string = PyList_GET_ITEM(batch.strings.ptr(), i);
+    if (!PyUnicode_Check(string)) {
+      reject(i, "is " + std::string(py::repr(string)).substr(0, 40) +
+                    ", not text; drop or fill missing values");
+    }
+    if (static_cast<std::size_t>(PyUnicode_GET_LENGTH(string)) > kMaxTextLength) {
+      reject(i, "is longer than the limit of " + std::to_string(kMaxTextLength) +
+                    " characters; split it");
+    }
+    // Latin-1 is always in NFC.
+    if (PyUnicode_KIND(string) != PyUnicode_1BYTE_KIND) {
+      batch.strings[i] = normalize(nfc, py::handle(string));
+      string = PyList_GET_ITEM(batch.strings.ptr(), i);
+    }
+    batch.texts.push_back({PyUnicode_DATA(string),
+                           static_cast<std::uint32_t>(PyUnicode_GET_LENGTH(string)),
+                           static_cast<std::uint32_t>(PyUnicode_KIND(string))});
+  }
+  return batch;
+}
+
+TextBatch take(const TextBatch& batch, const Array<std::int64_t>& rows) {
+  TextBatch taken;
+  for (const std::int64_t row : view(rows)) {
+    taken.texts.push_back(batch.texts.at(row));
+    taken.strings.append(batch.strings[row]);
+  }
+  return taken;
+}
+
+template <class Measure>
+auto measure_each(const TextBatch& batch, Measure measure) {
+  Decoder decode;
+  std::vector<decltype(measure(U""))> values;
+  for (const Text& text : batch.texts) values.push_back(measure(decode(text)));
+  return values;
+}
+
+auto tokens(std::u32string_view text) {
+  std::vector<std::tuple<std::uint32_t, std::uint32_t, int>> found;
+  for_each_token(text, [&](Token token) {
+    found.emplace_back(token.begin, token.end, static_cast<int>(token.kind));
+  });
+  return found;
+}
+
+py::list as_read(const TextBatch& batch) {
+  Decoder decode;
+  py::list strings;
+  for (const Text& text : batch.texts) strings.append(to_string(decode(text)));
+  return strings;
+}
+
+void bind(py::module_& module) {
+  module.attr("MAX_LENGTH") = kMaxTextLength;
+  py::class_<TextBatch>(module, "Texts")
+      .def(py::init(&make_batch))
+      .def("__len__", [](const TextBatch& batch) { return batch.texts.size(); })
+      .def("take", take)
+      .def("as_read", as_read)
+      .def("tokens", [](const TextBatch& batch) { return measure_each(batch, tokens); })
+      .def("lengths", [](const TextBatch& batch) {
+        return to_array(measure_each(
+            batch, [](std::u32string_view text) { return std::int64_t(text.size()); }));
+      });
+}
+
+const Submodule text("text", bind);
+
+}  // namespace
+}  // namespace whowrote

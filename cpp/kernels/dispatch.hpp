@@ -1,0 +1,70 @@
+// Runs one source on the widest instruction set that the processor has.
+//
+//   vectorised([&](auto isa) { using Floats = Vector<float, isa.bytes>; ... });
+//
+// The body, and all that it calls from headers, is inlined into a function compiled for each set.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <string_view>
+
+namespace whowrote {
+
+enum class InstructionSet { kPortable, kAvx2, kAvx512 };
+
+// The widest supported set, or a narrower one named by the variable WHOWROTE_ISA.
+InstructionSet instruction_set();
+std::string_view instruction_set_name();
+
+template <std::size_t Bytes>
+struct Isa {
+  static constexpr std::size_t bytes = Bytes;
+};
+
+template <class T, std::size_t Bytes>
+struct VectorOf {
+  typedef T type __attribute__((vector_size(Bytes)));
+};
+
+template <class T, std::size_t Bytes>
+using Vector = typename VectorOf<T, Bytes>::type;
+
+template <class V>
+[[gnu::always_inline]] inline V load(const void* from) {
+  V value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class V>
+[[gnu::always_inline]] inline void store(void* to, const V& value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+#if defined(__x86_64__)
+#define WHOWROTE_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
+#define WHOWROTE_AVX512 gnu::target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")
+
+template <class Body>
+[[WHOWROTE_AVX512, gnu::flatten]] auto run_avx512(Body& body) {
+  return body(Isa<64>{});
+}
+
+template <class Body>
+[[WHOWROTE_AVX2, gnu::flatten]] auto run_avx2(Body& body) {
+  return body(Isa<32>{});
+}
+#endif
+
+template <class Body>
+auto vectorised(Body&& body) {
+#if defined(__x86_64__)
+  static const InstructionSet chosen = instruction_set();
+  if (chosen == InstructionSet::kAvx512) return run_avx512(body);
+  if (chosen == InstructionSet::kAvx2) return run_avx2(body);
+#endif
+  return body(Isa<16>{});
+}
+
+}  // namespace whowrote

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cmath>
+
+#include "models/ngram/table.hpp"
+#include "models/scorer.hpp"
+
+namespace whowrote {
+
+// A piece's score is the sum of the weights of its distinct known n-grams, over the square root of
+// their number. A query's score is the mean of its pieces' scores, weighted by the fourth root.
+inline float piece_norm(std::size_t ngrams) { return std::sqrt(static_cast<float>(ngrams)); }
+inline float piece_share(std::size_t ngrams) { return std::sqrt(piece_norm(ngrams)); }
+
+class NgramScorer final : public Scorer {
+ public:
+  explicit NgramScorer(const NgramTable& table);
+
+  std::size_t authors() const override { return table_.exposures.size(); }
+  std::unique_ptr<Session> session() const override;
+
+  const CommonTokens& common_tokens() const { return common_; }
+  // One n-gram's weight for one author, or NaN if the model does not know it.
+  float weight(std::uint64_t key, std::size_t author) const;
+
+ private:
+  class NgramSession;
+
+  NgramTable table_;
+  CommonTokens common_;
+};
+
+}  // namespace whowrote

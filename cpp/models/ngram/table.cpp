@@ -1,0 +1,177 @@
+#include "models/ngram/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "models/ngram/weighting.hpp"
+
+namespace whowrote {
+namespace {
+
+constexpr std::size_t kKeysPerBucket = 4;
+
+int quantise(float value, int limit) {
+  return static_cast<int>(std::rint(std::clamp<float>(value, -limit, limit)));
+}
+
+void insert(std::span<Bucket> buckets, std::uint64_t key, std::uint32_t reference) {
+  for (std::size_t at = Bucket::home(key, buckets.size());; at = (at + 1) % buckets.size()) {
+    for (std::size_t slot = 0; slot < Bucket::kSlots; ++slot) {
+      if (buckets[at].checks[slot] == Bucket::check(key)) return;
+      if (buckets[at].checks[slot] != 0) continue;
+      buckets[at].checks[slot] = Bucket::check(key);
+      buckets[at].references[slot] = reference;
+      return;
+    }
+  }
+}
+
+// One thread's way from a feature to its weights.
+struct Weigher {
+  const Weighting& weighting;
+  Evidence::Reader read;
+  FeatureWeights result{};
+
+  const FeatureEvidence& operator()(std::size_t feature) {
+    const FeatureEvidence& evidence = read(feature);
+    weighting.weigh(evidence, result);
+    return evidence;
+  }
+};
+
+// Each dense feature's weights, centred, plus those of its suffixes.
+LargeVector<float> cumulative_rows(const Evidence& evidence, const Weighting& weighting,
+                                   std::span<const std::uint32_t> suffixes,
+                                   const Workers& workers) {
+  const std::size_t authors = evidence.exposures.size();
+  LargeVector<float> rows(suffixes.size() * authors);
+  workers.for_each(evidence.dense_features.size(), 16, [&] {
+    return [&, weigh = Weigher{weighting, Evidence::Reader(evidence)}](std::size_t dense) mutable {
+      weigh(evidence.dense_features[dense]);
+      const auto& weights = weigh.result.weights;
+      const float mean = std::reduce(weights.begin(), weights.end()) / authors;
+      for (std::size_t a = 0; a < authors; ++a) rows[(dense + 1) * authors + a] = weights[a] - mean;
+    };
+  });
+  for (std::size_t row = 1; row < suffixes.size(); ++row) {
+    const float* suffix = &rows[suffixes[row] * authors];
+    for (std::size_t a = 0; a < authors; ++a) rows[row * authors + a] += suffix[a];
+  }
+  return rows;
+}
+
+// Steps of a twelfth of the typical weight: finer would clip the strongest habits.
+float choose_unit(std::span<const float> rows) {
+  constexpr std::size_t kStride = 7;
+  double squares = 0;
+  for (std::size_t at = 0; at < rows.size(); at += kStride) squares += rows[at] * rows[at];
+  return std::max(std::sqrt(squares * kStride / rows.size()) / 12, 1e-3);
+}
+
+}  // namespace
+
+OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting,
+                            const Workers& workers) {
+  const NgramIndex& index = evidence.index;
+  const std::size_t authors = evidence.exposures.size(), width = row_width(authors);
+  const std::size_t row_count = evidence.dense_features.size() + 1;
+  OwnedNgramTable table{};
+  table.topic_blind = index.topic_blind;
+  table.common_tokens.assign(index.common_tokens.begin(), index.common_tokens.end());
+  table.exposures.assign(evidence.exposures.begin(), evidence.exposures.end());
+
+  // Records go commonest first, as rows do, so that the busy ones share pages.
+  std::vector<std::vector<std::uint32_t>> by_frequency(8);
+  std::vector<std::uint32_t> references(index.size());
+  for (std::uint32_t feature = 0; feature < index.size(); ++feature) {
+    references[feature] = evidence.dense_rows[feature] + 1;
+    if (evidence.dense_rows[feature] != NgramIndex::kNone) continue;
+    const int bits = std::bit_width(index.pieces_with(feature).size());
+    by_frequency[std::max(0, 8 - bits)].push_back(feature);
+  }
+  std::vector<std::uint32_t> sparse;
+  std::size_t units = 0;
+  for (const auto& features : by_frequency) {
+    for (const std::uint32_t feature : features) {
+      sparse.push_back(feature);
+      references[feature] = static_cast<std::uint32_t>(row_count + units);
+      units += record_units(evidence.user_counts[feature]);
+    }
+  }
+  require(row_count + units < (1u << 31), "the known texts are too large for one model");
+  const auto suffix_of = [&](std::uint32_t feature) {
+    return index.suffixes[feature] == NgramIndex::kNone ? 0 : references[index.suffixes[feature]];
+  };
+
+  table.row_suffixes.push_back(0);
+  for (const std::uint32_t dense : evidence.dense_features) {
+    table.row_suffixes.push_back(suffix_of(dense));
+  }
+  {
+    const auto rows = cumulative_rows(evidence, weighting, table.row_suffixes, workers);
+    table.unit = choose_unit(rows);
+    table.rows.assign(row_count * width, kRowZero);
+    workers.for_each(row_count, 256, [&] {
+      return [&, steps = std::vector<std::uint8_t>(width, kRowZero)](std::size_t row) mutable {
+        vectorised([&](auto) {
+          const float per_unit = 1 / table.unit, *__restrict weights = &rows[row * authors];
+          std::uint8_t* __restrict out = steps.data();
+          for (std::size_t a = 0, end = authors; a < end; ++a) {
+            out[a] = kRowZero + quantise(weights[a] * per_unit, 127);
+          }
+          std::uint8_t* columns = &table.rows[row * width];
+          for (std::size_t a = 0; a < width; ++a) columns[row_column(a)] = out[a];
+        });
+      };
+    });
+  }
+
+  table.records.resize(units * kRecordUnit + kCopyWords);
+  const auto fine = [per_unit = kPostingFineness / table.unit](float weight) {
+    return static_cast<std::int16_t>(quantise(weight * per_unit, 32767));
+  };
+  workers.for_each(sparse.size(), 256, [&] {
+    return [&, weigh = Weigher{weighting, Evidence::Reader(evidence)}](std::size_t i) mutable {
+      const auto& uses = weigh(sparse[i]).uses;
+      std::uint32_t* record = &table.records[(references[sparse[i]] - row_count) * kRecordUnit];
+      store(record, RecordHeader{suffix_of(sparse[i]), static_cast<std::uint16_t>(uses.size()),
+                                 fine(weigh.result.exposure_slope)});
+      for (std::size_t use = 0; use < uses.size(); ++use) {
+        store(record + kHeaderWords + use, Posting{static_cast<std::uint16_t>(uses[use].author),
+                                                   fine(weigh.result.weights[use])});
+      }
+    };
+  });
+
+  const std::size_t bucket_count = index.size() / kKeysPerBucket + 1;
+  table.buckets.resize(bucket_count * sizeof(Bucket) / sizeof(std::uint32_t));
+  const std::span buckets(reinterpret_cast<Bucket*>(table.buckets.data()), bucket_count);
+  const auto insert_all = [&](std::span<const std::uint32_t> features) {
+    for (std::size_t i = 0; i < features.size(); ++i) {
+      const std::uint64_t upcoming = index.keys[features[std::min(i + 16, features.size() - 1)]];
+      __builtin_prefetch(&buckets[Bucket::home(upcoming, bucket_count)]);
+      insert(buckets, index.keys[features[i]], references[features[i]]);
+    }
+  };
+  insert_all(evidence.dense_features);
+  insert_all(sparse);
+  return table;
+}
+
+void validate(const NgramTable& table) {
+  constexpr const char* kDamaged = "the model's n-gram table is damaged";
+  constexpr std::size_t kBucketWords = sizeof(Bucket) / sizeof(std::uint32_t);
+  const std::size_t authors = table.exposures.size(), row_count = table.row_suffixes.size();
+  require(authors > 0 && authors <= kMaxAuthors && row_count > 0 &&
+              table.rows.size() == row_count * row_width(authors) &&
+              table.records.size() >= kCopyWords && !table.buckets.empty() &&
+              table.buckets.size() % kBucketWords == 0 && table.unit > 0 && table.unit < 1e6 &&
+              std::ranges::all_of(
+                  table.exposures, [](float x) { return std::abs(x) < 1e6; }) &&
+              std::ranges::all_of(
+                  table.row_suffixes, [&](std::size_t suffix) { return suffix < row_count; }),
+          kDamaged);
+}
+
+}  // namespace whowrote

@@ -1,0 +1,85 @@
+// The scoring table of the n-gram method: what a model file holds.
+//
+// A key leads to a reference: 0 for none, a dense row below the number of rows, and otherwise a
+// sparse record. The n-grams that end at one place are suffixes of each other, so only the longest
+// is looked up, and each row or record names its suffix. A dense row holds the sum of its own
+// weights and all its suffixes', so a whole chain costs one read.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "features/views.hpp"
+#include "support/large_vector.hpp"
+
+namespace whowrote {
+
+// One cache line. A full bucket spills into the next.
+struct Bucket {
+  static constexpr std::size_t kSlots = 8;
+  std::uint32_t checks[kSlots];
+  std::uint32_t references[kSlots];
+
+  static std::size_t home(std::uint64_t key, std::size_t count) {
+    return (key >> 32) * count >> 32;
+  }
+  static std::uint32_t check(std::uint64_t key) {
+    return static_cast<std::uint32_t>(key >> 16) | 1;
+  }
+};
+
+// Rows are padded to whole blocks. In a block, authors k and 32 + k share a 16-bit lane.
+inline constexpr std::size_t kRowBlock = 64;
+inline constexpr int kRowZero = 128;
+inline std::size_t row_width(std::size_t authors) {
+  return (authors + kRowBlock - 1) / kRowBlock * kRowBlock;
+}
+inline std::size_t row_column(std::size_t author) {
+  return author / kRowBlock * kRowBlock + author % 32 * 2 + author / 32 % 2;
+}
+
+// A record is a header and its postings, padded to whole units. Its numbers are this much finer
+// than a row's.
+inline constexpr int kPostingFineness = 16;
+inline constexpr std::size_t kRecordUnit = 4;  // In 32-bit words.
+struct RecordHeader {
+  std::uint32_t suffix;
+  std::uint16_t count;
+  std::int16_t exposure_slope;
+};
+struct Posting {
+  std::uint16_t author;
+  std::int16_t weight;
+};
+inline constexpr std::size_t kHeaderWords = 2;
+inline std::size_t record_units(std::size_t postings) {
+  return (kHeaderWords + postings + kRecordUnit - 1) / kRecordUnit;
+}
+// Postings are copied this many at a time, so the records end in as many spare words.
+inline constexpr std::size_t kCopyWords = 16;
+
+template <template <class> class Storage>
+struct NgramTableOf {
+  Storage<Symbol> common_tokens;
+  Storage<std::uint32_t> buckets;
+  Storage<std::uint32_t> row_suffixes;  // Row 0 is the empty n-gram, and all zeros.
+  Storage<std::uint8_t> rows;
+  Storage<std::uint32_t> records;
+  Storage<float> exposures;
+  float unit;  // The weight of one step in a row.
+  bool topic_blind;
+};
+
+using NgramTable = NgramTableOf<Borrowed>;
+using OwnedNgramTable = NgramTableOf<LargeVector>;
+
+class Evidence;
+class Weighting;
+struct Workers;
+OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting,
+                            const Workers& workers);
+
+// Throws unless scoring with the table stays inside it and ends.
+void validate(const NgramTable& table);
+
+}  // namespace whowrote

@@ -1,0 +1,73 @@
+#include "models/pairwise.hpp"
+
+#include "kernels/reduce.hpp"
+
+namespace whowrote {
+namespace {
+
+class PairwiseSession final : public SampleSession {
+ public:
+  PairwiseSession(const Projection& projection, std::size_t authors)
+      : SampleSession(projection),
+        pooled_(projection.features->size()),
+        margins_(projection.columns()),
+        votes_(authors),
+        margin_sums_(authors) {}
+
+ private:
+  void add_capped(std::span<const FeatureValue> sample) override {
+    for (const auto [column, value] : sample) pooled_.add(column, value);
+  }
+
+  void write_scores(int samples, float* scores) override {
+    const auto mean = pooled_.drain();
+    for (FeatureValue& feature : mean) feature.value /= samples;
+    vectorised([&](auto isa) {
+      project<isa.bytes>(projection_.matrix, projection_.rows(), mean, margins_.data());
+      count_votes();
+    });
+    for (std::size_t a = 0; a < votes_.size(); ++a) {
+      const float margin = margin_sums_[a] / (votes_.size() - 1);
+      scores[a] = votes_[a] + 0.5f * margin / (1 + std::abs(margin));
+    }
+  }
+
+  void count_votes() {
+    std::ranges::fill(votes_, 0);
+    std::ranges::fill(margin_sums_, 0);
+    const float* __restrict margins = margins_.data();
+    for (std::size_t first = 0; first < votes_.size(); ++first) {
+      const std::size_t rivals = votes_.size() - first - 1;
+      std::int32_t* __restrict rival_votes = votes_.data() + first + 1;
+      float* __restrict rival_sums = margin_sums_.data() + first + 1;
+      std::int32_t wins = 0;
+      for (std::size_t i = 0; i < rivals; ++i) {
+        wins += margins[i] > 0;
+        rival_votes[i] += margins[i] < 0;
+        rival_sums[i] -= margins[i];
+      }
+      votes_[first] += wins;
+      margin_sums_[first] += sum_of(std::span(margins, rivals));
+      margins += rivals;
+    }
+  }
+
+  SparseSum pooled_;
+  LargeVector<float> margins_;
+  std::vector<std::int32_t> votes_;
+  std::vector<float> margin_sums_;
+};
+
+}  // namespace
+
+PairwiseScorer::PairwiseScorer(Projection projection, std::size_t authors)
+    : projection_(std::move(projection)), authors_(authors) {
+  require(authors > 1 && authors < 65536, "the model's arrays do not fit together");
+  projection_.validate(authors * (authors - 1) / 2);
+}
+
+std::unique_ptr<SampleSession> PairwiseScorer::sample_session() const {
+  return std::make_unique<PairwiseSession>(projection_, authors_);
+}
+
+}  // namespace whowrote

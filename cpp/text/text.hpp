@@ -1,0 +1,57 @@
+// A borrowed message, and its decoding into code points.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace whowrote {
+
+inline constexpr std::size_t kMaxTextLength = 10'000'000;
+
+// NFC code points in units of 1, 2 or 4 bytes: the form in which Python already holds a string.
+struct Text {
+  const void* units;
+  std::uint32_t size;
+  std::uint32_t unit_bytes;
+};
+
+using Texts = std::span<const Text>;
+
+class Decoder {
+ public:
+  // CRLF and CR become LF. The result lasts until the next call.
+  std::u32string_view operator()(const Text& text) {
+    if (buffer_.size() < text.size) buffer_.resize(text.size);
+    if (text.unit_bytes == 1) return widen<std::uint8_t>(text);
+    if (text.unit_bytes == 2) return widen<std::uint16_t>(text);
+    return widen<std::uint32_t>(text);
+  }
+
+ private:
+  template <class Unit>
+  std::u32string_view widen(const Text& text) {
+    const auto* __restrict in = static_cast<const Unit*>(text.units);
+    char32_t* __restrict out = buffer_.data();
+    const std::size_t size = text.size;
+    unsigned returns = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      out[i] = in[i];
+      returns |= in[i] == '\r';
+    }
+    if (!returns) return {out, size};
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      if (in[i] == '\n' && i > 0 && in[i - 1] == '\r') continue;
+      out[kept++] = in[i] == '\r' ? U'\n' : in[i];
+    }
+    return {out, kept};
+  }
+
+  std::vector<char32_t> buffer_;
+};
+
+}  // namespace whowrote

@@ -1,0 +1,3 @@
+from whowrote.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,67 @@
+"""The two small regressions of calibration, by Fisher scoring with a Gaussian prior."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+# For each row's linear predictor: its loss, and the loss's slope and curvature.
+Loss = Callable[[Vector], tuple[Vector, Vector, Vector]]
+
+
+def fit(design: Vector, loss: Loss, prior: Vector, precision: Vector) -> list[float]:
+    def evaluate(weights: Vector) -> tuple[float, Vector]:
+        losses, slopes, curvatures = loss(np.einsum("ij,j->i", design, weights))
+        away = weights - prior
+        gradient = np.einsum("ij,i->j", design, slopes) + precision * away
+        hessian = np.einsum("ij,ik->jk", design * curvatures[:, None], design) + np.diag(precision)
+        return losses.sum() + (precision * away**2).sum() / 2, np.linalg.solve(hessian, gradient)
+
+    weights = prior
+    value, step = evaluate(weights)
+    for _ in range(40):
+        step = step / max(1.0, np.abs(step).max())
+        trial_value, next_step = evaluate(weights - step)
+        if not trial_value <= value + 1e-6:
+            step = step / 2
+            continue
+        weights, step, gain, value = weights - step, next_step, value - trial_value, trial_value
+        if gain < 0.02:
+            break
+    result: list[float] = weights.tolist()
+    return result
+
+
+def logistic(labels: NDArray[np.bool_], weights: Vector) -> Loss:
+    def loss(odds: Vector) -> tuple[Vector, Vector, Vector]:
+        chances = (1 + np.tanh(odds / 2)) / 2
+        losses = np.logaddexp(0, np.where(labels, -odds, odds))
+        return weights * losses, weights * (chances - labels), weights * chances * (1 - chances)
+
+    return loss
+
+
+def softmax(tables: list[NDArray[np.float32]], truths: list[NDArray[np.int64]]) -> Loss:
+    """Cross-entropy of rows of scores, where the predictor is the log of each row's sharpness."""
+    tables = [table - table.max(axis=1, keepdims=True) for table in tables]
+    squares = [table * table for table in tables]
+    own = np.concatenate(
+        [t[np.arange(len(t)), truth] for t, truth in zip(tables, truths, strict=True)]
+    )
+    splits = np.cumsum([len(table) for table in tables])[:-1]
+
+    def loss(predictor: Vector) -> tuple[Vector, Vector, Vector]:
+        sharpness = np.exp(np.clip(predictor, -30, 30))
+        sums = []
+        for table, square, part in zip(tables, squares, np.split(sharpness, splits), strict=True):
+            odds = np.exp(np.maximum(table * part.astype(np.float32)[:, None], -60))
+            moments = (np.einsum("ij,ij->i", odds, power) for power in (table, square))
+            sums.append(np.stack([odds.sum(axis=1), *moments]))
+        total, first, second = np.concatenate(sums, axis=1, dtype=np.float64)
+        mean = first / total
+        slopes = sharpness * (mean - own)
+        curvatures = sharpness**2 * np.maximum(second / total - mean**2, 0) + np.maximum(slopes, 0)
+        return np.log(total) - sharpness * own, slopes, curvatures
+
+    return loss

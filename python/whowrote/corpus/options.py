@@ -1,0 +1,32 @@
+"""How to read a source."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Format = Literal["csv", "tsv", "jsonl", "json", "parquet", "xlsx", "txt", "lines"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    author_column: str | None = None
+    """The column, or dotted JSON path, of the author. A,B means A, or else B."""
+    text_column: str | None = None
+    """The column of the text."""
+    id_column: str | None = None
+    """The column that identifies a row."""
+    topic_column: str | None = None
+    """The column of the thread or subject, or "none"."""
+    date_column: str | None = None
+    """The column of the date, or "none"."""
+    date_format: str | None = None
+    """A strptime format such as %d/%m/%Y, for dates that could be read two ways."""
+    encoding: str = "utf-8"
+    """The encoding of text files, such as cp1257 or utf-16."""
+    input_format: Format | None = None
+    """The format, where the file's name does not tell it."""
+    sheet: str | None = None
+    """The sheet of a workbook."""
+    keep_quotes: bool = False
+    """Keep quoted replies: > lines and [quote] blocks."""
+    keep_placeholders: bool = False
+    """Keep authors and texts such as [deleted]."""

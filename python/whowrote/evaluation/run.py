@@ -1,0 +1,151 @@
+"""`whowrote.evaluate`."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from whowrote import inputs
+from whowrote.attributor import Attributor
+from whowrote.corpus import Corpus
+from whowrote.errors import WhowroteError
+from whowrote.evaluation import ranks, splits
+from whowrote.evaluation.ablation import ablation
+from whowrote.evaluation.demir import demir_tables
+from whowrote.evaluation.open_class import OpenClass
+from whowrote.evaluation.ranks import KINDS, Ranked, fitted_copy
+from whowrote.evaluation.results import Evaluation, Table
+from whowrote.evaluation.splits import Split, SplitName, authors_of
+from whowrote.evaluation.subset import smallest_subset
+
+Experiment = Literal["ablation", "demir", "subset", "all"]
+
+
+def evaluate(
+    model: Attributor,
+    known: Corpus,
+    questioned: Corpus | None = None,
+    *,
+    split: SplitName | None = None,
+    folds: int = 5,
+    strangers: Corpus | None = None,
+    compare: Attributor | None = None,
+    experiments: Sequence[Experiment] = (),
+    draws: int = 50,
+    min_length: int = 0,
+    alphabet: str | None = None,
+    false_alarm: float = 0.05,
+    coverage: float = 0.9,
+) -> Evaluation:
+    """Fit copies of `model` and measure them on text that they have not seen.
+
+    The test text is `questioned`, or else a `split` of `known`: by default by date or by topic
+    where every row has one. `compare` is a second model to set against the first.
+    """
+    wanted = _check(model, compare, [experiments] if isinstance(experiments, str) else experiments)
+    inputs.share(false_alarm, "false_alarm")
+    inputs.share(coverage, "coverage", one=True)
+    known = splits.filtered(known, min_length, alphabet)
+    if questioned is None:
+        split = split or splits.default_split(known)
+        parts = list(splits.make_splits(known, split, folds, model.seed))
+    elif split is None:
+        parts = [Split.of(known, splits.filtered(questioned, min_length, alphabet))]
+    else:
+        raise WhowroteError("give questioned texts or a split, not both")
+    notes = [
+        f"Split: {split or 'as given'}; {sum(len(part.test) for part in parts):,} test texts, after "
+        f"dropping {sum(part.duplicates for part in parts):,} that duplicate training text."
+    ]
+
+    models = [fitted_copy(model, part.train) for part in parts]
+    authors = max(len(fitted.classes_) for fitted in models)
+    ours = {kind: Ranked.of(models, parts, kind) for kind in KINDS}
+    results = {_name(model): ours}
+    tables = {
+        "corpus": ranks.corpus_table(known),
+        "ranking": ranks.metric_table(_name(model), ours, authors),
+    }
+    if compare is not None:
+        rivals = [fitted_copy(compare, part.train, calibrate=False) for part in parts]
+        other = {kind: Ranked.of(rivals, parts, kind) for kind in KINDS}
+        results[_name(compare) + " (other)" * (_name(compare) in results)] = other
+        title = f"{_name(model)} against {_name(compare)}"
+        tables["comparison"] = ranks.comparison_table(title, ours, other)
+    precision = {
+        f"{name}, {kind}": ranks.precision_curve(ranked.ranks, authors)
+        for name, result in results.items()
+        for kind, ranked in result.items()
+    } | {"random": ranks.precision_curve(np.arange(1, authors + 1), authors)}
+    tables["list_lengths"] = ranks.length_table(precision)
+    curves: dict[str, Any] = {"list_precision": precision}
+
+    if problem := next(filter(None, (fitted.calibration_problem for fitted in models)), None):
+        notes.append(f"No open-class figures: {problem}.")
+    else:
+        outsiders = None if strangers is None else splits.filtered(strangers, min_length, alphabet)
+        outcomes = [OpenClass(kind, false_alarm, coverage) for kind in KINDS]
+        for fitted, test in _open_cases(models, parts, outsiders, notes):
+            for outcome in outcomes:
+                outcome.add(fitted, test)
+        title = f"Open class, at a false alarm rate of {false_alarm:g} and coverage of {coverage:g}"
+        tables["open_class"] = Table(title, [row for outcome in outcomes for row in outcome.rows()])
+        curves["reliability"] = {outcome.kind: outcome.reliability() for outcome in outcomes}
+        curves["tippett"] = {
+            f"{name} author, {outcome.kind}": outcome.tippett(name)
+            for outcome in outcomes
+            for name in ("same", "different")
+        }
+
+    if "ablation" in wanted:
+        rows = tables.setdefault("ablation", ablation(model, parts[0])).rows
+        groups = [f"{row['number']} {row['group']}" for row in rows]
+        curves["ablation"] = {
+            key: (groups, [row[key] for row in rows]) for key in ("gain", "low", "high")
+        }
+    if "demir" in wanted:
+        tables |= demir_tables(model, known, draws)
+    if "subset" in wanted:
+        tables["subset"] = smallest_subset(model, parts[0])
+
+    figures = [
+        row for name in ("ranking", "open_class") if name in tables for row in tables[name].rows
+    ]
+    metrics = {
+        k: {row["metric"]: row["value"] for row in figures if row["queries"] == k} for k in KINDS
+    }
+    return Evaluation(ours["single"].ranks, ours["pooled"].ranks, metrics, tables, curves, notes)
+
+
+def _check(model: Attributor, compare: Attributor | None, experiments: Sequence[str]) -> set[str]:
+    if not isinstance(model, Attributor) or not isinstance(compare, Attributor | None):
+        raise WhowroteError("evaluate takes an Attributor, then a Corpus")
+    names = get_args(Experiment)
+    for name in set(experiments) - set(names):
+        raise WhowroteError(f"no experiment named {name!r}; choose from {', '.join(names)}")
+    return set(names if "all" in experiments else experiments)
+
+
+def _name(model: Attributor) -> str:
+    settings = " ".join(f"{name}={value}" for name, value in model.settings.items())
+    return f"{model.method} {settings}".strip()
+
+
+def _open_cases(
+    models: list[Attributor], parts: list[Split], strangers: Corpus | None, notes: list[str]
+) -> list[tuple[Attributor, Corpus]]:
+    """Models, each with test text by its candidates and by strangers."""
+    cases = [(model, part.test) for model, part in zip(models, parts, strict=True)]
+    model, train, test = models[0], parts[0].train, parts[0].test
+    if strangers is not None:
+        return [*cases, (model, Split.of(train, strangers).test)]
+    if np.any(ranks.places(model, authors_of(test)) < 0):
+        return cases
+    left_out = set(np.random.default_rng(model.seed).permutation(model.classes_)[::5].tolist())
+    fewer = fitted_copy(
+        model, train.take(i for i, a in enumerate(authors_of(train)) if a not in left_out)
+    )
+    if fewer.calibration_problem:
+        return cases
+    notes.append(f"Strangers: {len(left_out):,} authors who were left out of a second model.")
+    return [*cases, (fewer, test.take(i for i, a in enumerate(authors_of(test)) if a in left_out))]

@@ -1,0 +1,147 @@
+"""The result of `Attributor.explain`: the passages and habits for and against an author."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whowrote._core import ranking as native
+from whowrote._core.text import Texts
+from whowrote.methods.protocol import Contribution
+from whowrote.model import Model
+
+CONTEXT = 40
+MOST_QUOTES = 2
+
+
+class Quote(NamedTuple):
+    """A habit where it occurs, with the text around it."""
+
+    before: str
+    match: str
+    after: str
+
+    @classmethod
+    def at(cls, text: str, start: int, end: int) -> "Quote":
+        first, last = max(0, start - CONTEXT), end + CONTEXT
+        before = "…" * (first > 0) + text[first:start]
+        return cls(before, text[start:end], text[end:last] + "…" * (last < len(text)))
+
+
+class Span(NamedTuple):
+    """A run of `Explanation.texts[text]` between spaces, and its share of the score."""
+
+    text: int
+    start: int
+    end: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Habit:
+    kind: str
+    feature: str
+    weight: float
+    seen: Quote | None  # In the questioned text.
+    examples: list[Quote]  # In the known texts of the author whom it favours.
+
+
+@dataclass(frozen=True)
+class Explanation:
+    author: Any
+    rival: Any  # If not None, scores and weights are the author's less the rival's.
+    score: float
+    texts: list[str]  # As read: NFC, with LF line ends.
+    contributions: list[Contribution]  # Strongest first.
+    spans: list[Span]
+    habits_for: list[Habit]
+    habits_against: list[Habit]
+
+
+def explain(model: Model, texts: Texts, author: Any, rival: Any, habits: int) -> Explanation:
+    first = model.place_of(author)
+    second = None if rival is None else model.place_of(rival)
+    scores = native.score(model.scorer, texts, np.array([0, len(texts)]), 1)[0]
+    score, found = float(scores[first]), _contributions(model, texts, first)
+    if second is not None:
+        score -= float(scores[second])
+        found = [
+            replace(own, weight=own.weight - other.weight)
+            for own, other in zip(found, _contributions(model, texts, second), strict=True)
+        ]
+    found.sort(key=lambda contribution: -abs(contribution.weight))
+    shown = texts.as_read()
+    return Explanation(
+        author,
+        rival,
+        score,
+        shown,
+        found,
+        _spans(shown, found),
+        _habits(model, shown, [c for c in found if c.weight > 0], first, habits),
+        _habits(model, shown, [c for c in found if c.weight < 0], second, habits),
+    )
+
+
+def _contributions(model: Model, texts: Texts, author: int) -> list[Contribution]:
+    return model.method.contributions(model.parameters, model.scorer, texts, author)
+
+
+def _spans(texts: list[str], contributions: list[Contribution]) -> list[Span]:
+    """Spreads each weight evenly over the characters where its feature occurs."""
+    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    places = np.array([place for c in contributions for place in c.places], np.int64).reshape(-1, 3)
+    counts = [len(c.places) for c in contributions]
+    shares = np.repeat([c.weight / max(len(c.places), 1) for c in contributions], counts)
+    starts = offsets[places[:, 0]] + places[:, 1]
+    widths = np.maximum(places[:, 2] - places[:, 1], 1)
+    size = offsets[-1] + 1
+    steps = np.bincount(starts, shares / widths, size) - np.bincount(
+        starts + widths, shares / widths, size
+    )
+    running = np.concatenate([[0], np.cumsum(np.cumsum(steps))])
+    spans = []
+    for number, text in enumerate(texts):
+        # A word takes the space after it; text without spaces goes a few characters at a time.
+        cuts = [
+            0,
+            *(
+                found.end()
+                for found in re.finditer(
+                    r"\s*(?:[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+)\s*|\s+", text
+                )
+            ),
+        ]
+        totals = running[offsets[number] + np.array([*cuts[:-1], len(text) + 1])]
+        spans += map(Span, [number] * len(cuts), cuts, cuts[1:], np.diff(totals).tolist())
+    return spans
+
+
+def _habits(
+    model: Model, texts: list[str], contributions: list[Contribution], owner: int | None, most: int
+) -> list[Habit]:
+    """The strongest contributions that do not overlap, with examples by `owner` if there is one."""
+    known = [] if owner is None else model.examples.by(owner)
+    elsewhere = {
+        (c.kind, c.feature): c.places for c in _contributions(model, Texts(known), owner or 0)
+    }
+    habits: list[Habit] = []
+    taken: list[tuple[int, int, int]] = []
+    for contribution in contributions:
+        if len(habits) == most:
+            break
+        seen = None
+        if contribution.places:
+            text, start, end = contribution.places[0]
+            if start == end or any(t == text and s < end and start < e for t, s, e in taken):
+                continue
+            taken.append((text, start, end))
+            seen = Quote.at(texts[text], start, end)
+        places = elsewhere.get((contribution.kind, contribution.feature), ())
+        quotes = {number: Quote.at(known[number], s, e) for number, s, e in places}
+        examples = list(quotes.values())[:MOST_QUOTES]
+        habits.append(
+            Habit(contribution.kind, contribution.feature, contribution.weight, seen, examples)
+        )
+    return habits

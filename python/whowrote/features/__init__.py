@@ -1,0 +1,33 @@
+"""Named stylometric features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote import inputs
+from whowrote.features.definitions import compile_features
+from whowrote.features.groups import Vocabulary
+from whowrote.features.selection import Choice, select
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    names: list[str]
+    values: NDArray[np.float32]  # Texts x features.
+
+
+def count_features(
+    texts: inputs.Column,
+    features: Choice = "general+language",
+    language: str | None = None,
+    *,
+    keywords: Sequence[str] = (),
+    threads: int | None = None,
+) -> FeatureTable:
+    """Count features in each text. With no language, the word lists come from these texts."""
+    batch = inputs.as_texts(texts)
+    chosen = select(features, Vocabulary(language, batch, keywords))
+    values = compile_features(chosen).count(batch, inputs.thread_count(threads))
+    return FeatureTable([feature.name for feature in chosen], values)

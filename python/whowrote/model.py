@@ -1,0 +1,147 @@
+"""A fitted model: everything that `fit` learns and a model file holds."""
+
+import hashlib
+import json
+import mmap
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from numpy.typing import NDArray
+
+import whowrote
+from whowrote import inputs, storage
+from whowrote._core import Scorer
+from whowrote.calibration.assessment import Calibration
+from whowrote.errors import WhowroteError
+from whowrote.examples import Examples
+from whowrote.methods import make_method
+from whowrote.methods.protocol import Method, Parameters, Training
+from whowrote.screen import Screen
+
+METHOD_PREFIX = "method/"
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    # The method's name and every setting, the language, the seed, and what it was fitted on.
+    provenance: dict[str, Any]
+    classes: NDArray[Any]
+    method: Method
+    parameters: Parameters
+    scorer: Scorer
+    screen: Screen
+    calibration: Calibration
+    examples: Examples
+
+    @classmethod
+    def train(
+        cls, name: str, method: Method, training: Training, classes: NDArray[Any], calibrated: bool
+    ) -> Self:
+        calibration = Calibration.missing("it was fitted with calibration turned off")
+        parameters = method.train(training)
+        if calibrated:
+            from whowrote.calibration.fitting import calibrate
+
+            calibration = calibrate(method, training)
+        texts = training.texts.as_read()
+        digest = hashlib.sha256("\r".join(texts).encode("utf-8", "surrogatepass"))
+        digest.update(training.authors.astype("<i4").tobytes())
+        digest.update(json.dumps(classes.tolist(), default=str).encode())
+        provenance = {
+            "version": whowrote.__version__,
+            "method": name,
+            "settings": dict(vars(method)),
+            "language": training.language,
+            "seed": training.seed,
+            "texts": len(texts),
+            "sha256": digest.hexdigest(),
+        }
+        return cls(
+            provenance,
+            classes,
+            method,
+            parameters,
+            method.open(parameters),
+            Screen.of(training.texts),
+            calibration,
+            Examples.of(texts, training.authors),
+        )
+
+    def encode(self) -> Iterator[bytes | memoryview]:
+        labels = self.classes.tolist()
+        for label in labels:
+            if not isinstance(label, str | int | float):
+                raise WhowroteError(
+                    f"author {label!r} cannot be saved; use strings or numbers as labels"
+                )
+        values = {
+            "provenance": self.provenance,
+            "classes": labels,
+            "method": self.parameters.values,
+            "familiarity": self.screen.familiarity,
+            "calibration": asdict(self.calibration),
+        }
+        arrays: storage.Arrays = {
+            **{METHOD_PREFIX + name: array for name, array in self.parameters.arrays.items()},
+            "spellings": self.screen.spellings,
+            "passages": self.screen.passages,
+            "examples": self.examples.data,
+            "example_starts": self.examples.starts,
+        }
+        return storage.encode(values, arrays)
+
+    @classmethod
+    def decode(cls, data: mmap.mmap | bytes, place: object) -> Self:
+        try:
+            return cls._assemble(*storage.decode(data, place))
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+            if str(error).startswith(f"{place}: "):
+                raise
+            cause = str(error).splitlines()[0][:200]
+            raise WhowroteError(f"{place}: the model is damaged ({cause}); fit it again") from None
+
+    @classmethod
+    def _assemble(cls, values: dict[str, Any], arrays: storage.Arrays) -> Self:
+        provenance = values["provenance"]
+        method = make_method(provenance["method"], provenance["settings"])
+        own = {
+            name.removeprefix(METHOD_PREFIX): array
+            for name, array in arrays.items()
+            if name.startswith(METHOD_PREFIX)
+        }
+        parameters = Parameters(values["method"], own)
+        scorer, classes = method.open(parameters), inputs.label_array(values["classes"])
+        if not scorer.authors == len(classes) == len(arrays["example_starts"]) - 1:
+            raise ValueError("its authors do not match its weights")
+        return cls(
+            provenance,
+            classes,
+            method,
+            parameters,
+            scorer,
+            Screen(arrays["spellings"], arrays["passages"], float(values["familiarity"])),
+            Calibration.from_json(values["calibration"]),
+            Examples(arrays["examples"], arrays["example_starts"]),
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (b"".join(self.encode()),)
+
+    def place_of(self, author: Any) -> int:
+        labels = self.classes.tolist()
+        if inputs.is_missing(author) or author not in labels:
+            from difflib import get_close_matches
+
+            near = get_close_matches(str(author), [str(label) for label in labels], cutoff=0)
+            raise WhowroteError(
+                f"no known author {author!r}; the nearest names are {', '.join(near)}"
+            )
+        return int(labels.index(author))
+
+
+def _unpickle(data: bytes) -> Model:
+    # A mapping starts on a page, so the arrays keep their alignment.
+    memory = mmap.mmap(-1, len(data), mmap.MAP_PRIVATE)
+    memory.write(data)
+    return Model.decode(memory, "pickled model")

@@ -1,0 +1,75 @@
+"""Small attribution problems of many shapes, drawn from the public tasks' known texts."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import scipy.sparse
+
+from benchmarks.common import CORPORA, load
+from whowrote._core import ngram, ngram_training
+from whowrote._core.text import Texts
+
+
+@dataclass
+class Episode:
+    evidence: ngram_training.Evidence
+    levels: np.ndarray
+    pieces: scipy.sparse.csr_array  # Held-out pieces x features.
+    authors: np.ndarray  # Of those pieces.
+
+
+@cache
+def histories(task: str) -> list[list[tuple[str, object]]]:
+    """Each author's (text, topic) in time order, less any text that a benchmark asks about."""
+    asked = {
+        text
+        for path in CORPORA.glob("*/*.jsonl.gz")
+        if (part := path.name.split(".")[0]) in ("questioned", "strangers")
+        for text in load(path.parent.name, part).texts
+    }
+    corpus = load(task, "messages" if task == "irc" else "known")
+    by_author = defaultdict(list)
+    for row, (text, author) in enumerate(zip(corpus.texts, corpus.authors, strict=True)):
+        if text not in asked:
+            by_author[author].append((text, corpus.topics and corpus.topics[row]))
+    if task == "irc":  # Its last fifth serves as questioned text.
+        return [rows[: len(rows) * 4 // 5] for rows in by_author.values() if len(rows) > 4]
+    return list(by_author.values())
+
+
+def draw_episode(task: str, random: np.random.Generator) -> Episode:
+    everyone = histories(task)
+    count = min(len(everyone), random.choice([4, 16, 50, 100, 200, 200, 400]))
+    most = random.choice([2, 6, 20, 0, 1000, 1000, 1000, 1000, 1000])  # 0: very uneven.
+    held_start = random.choice([0.8, 0.8, 0.8, 0.8, 0.6, 0.4, 0.2, 0.0])
+    shared_threads, topics_known = random.random() < 0.3, random.random() < 0.6
+    known, held = [], []
+    for author, place in enumerate(random.choice(len(everyone), count, replace=False)):
+        rows = everyone[place]
+        start = int(len(rows) * held_start)
+        end = max(start + 1, round(len(rows) * (held_start + 0.2)))
+        kept = (rows[:start] + rows[end:])[-(most or int(2 ** random.uniform(0, 8))) :]
+        used = set() if shared_threads else {topic for _, topic in kept} - {None}
+        known += [(text, author, topic if topics_known else None) for text, topic in kept]
+        held += [(text, author) for text, topic in rows[start:end][:20] if topic not in used]
+
+    texts, authors, topics = zip(*known, strict=True)
+    codes = {}
+    topics = [codes.setdefault(topic or row, len(codes)) for row, topic in enumerate(topics)]
+    blind = random.random() < 0.12
+    evidence = ngram_training.Evidence(
+        Texts(list(texts)), np.int32(authors), count, np.int32(topics), blind, 0, 2
+    )
+    index = evidence.index()
+    found = ngram.occurrences(Texts([text for text, _ in held]), index["common_tokens"], blind)
+    order = np.argsort(index["keys"])
+    features = order[np.searchsorted(index["keys"], found["key"], sorter=order) % len(order)]
+    hit = index["keys"][features] == found["key"]
+    pieces = scipy.sparse.csr_array(
+        (np.ones(hit.sum(), bool), (found["piece"][hit], features[hit])),
+        shape=(found["piece"][-1] + 1, len(order)),
+    )
+    text_of_piece = found["text"][np.unique(found["piece"], return_index=True)[1]]
+    return Episode(evidence, index["levels"], pieces, np.array([a for _, a in held])[text_of_piece])

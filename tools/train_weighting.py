@@ -1,0 +1,126 @@
+"""Train the n-gram method's weighting network. Needs PyTorch and the public tasks.
+
+Only `known` text is used. The network mirrors cpp/models/ngram/weighting.hpp.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from whowrote._core.ngram_training import FEATURE_INPUTS, LEVELS, UNITS, USE_INPUTS
+
+from tools.episodes import Episode, draw_episode
+from whowrote.methods.ngram import NETWORK_FILE
+
+EPISODES = {"forum900": 44, "tweets200": 22, "lithuanian": 14, "chinese": 12, "irc": 10}
+CANDIDATES, QUERIES, POOLED_WEIGHT = 40, 100, 0.25
+
+
+class Network(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.level_bias = nn.Parameter(0.1 * torch.randn(LEVELS, UNITS))
+        self.summary = nn.Linear(FEATURE_INPUTS, UNITS, bias=False)
+        self.bias, self.gate = nn.Linear(UNITS, UNITS), nn.Linear(UNITS, UNITS)
+        self.svm_gate, self.exposure_slope = (nn.Linear(UNITS, 1, bias=False) for _ in range(2))
+        self.use = nn.Linear(USE_INPUTS, UNITS, bias=False)
+        with torch.no_grad():
+            for parameter in (*self.gate.parameters(), self.exposure_slope.weight):
+                parameter *= 0.1
+
+    def forward(self, episode: Episode, features: np.ndarray, authors: np.ndarray) -> torch.Tensor:
+        """Weights, features x authors."""
+        inputs, places, uses = map(
+            torch.from_numpy, episode.evidence.network_inputs(features, authors)
+        )
+        inputs, uses = inputs.view(len(features), -1), uses.view(-1, USE_INPUTS + 1)
+        feature, author = places.view(-1, 2).T
+        summary = torch.relu(
+            self.summary(inputs) + self.level_bias[episode.levels[features].tolist()]
+        )
+        bias, gate = self.bias(summary), self.gate(summary)
+        dense = inputs[:, 7] > 0
+        exposures = torch.from_numpy(episode.evidence.exposures()[authors])
+        weights = self.exposure_slope(summary) * ~dense[:, None] * exposures
+
+        rows = uses[dense[feature]].view(-1, len(authors), USE_INPUTS + 1)
+        hidden = (self.use(rows[..., :-1]) + bias[dense][:, None]).relu_()
+        weights[dense] = (hidden @ gate[dense][..., None])[..., 0] + rows[..., -1] * (
+            1 + self.svm_gate(summary[dense])
+        )
+        sparse = ~dense[feature]
+        feature, author = feature[sparse], author[sparse]
+        hidden = (self.use(uses[sparse, :-1]) + bias.index_select(0, feature)).relu_()
+        postings = (hidden * gate.index_select(0, feature)).sum(1)
+        return weights.index_put((feature, author), postings, accumulate=True)
+
+    def export(self) -> np.ndarray:
+        layers = (
+            *(self.level_bias, self.summary.weight.T, self.bias.weight.T, self.gate.weight.T),
+            *(self.bias.bias, self.gate.bias, self.svm_gate.weight, self.exposure_slope.weight),
+            self.use.weight.T,
+        )
+        return torch.cat([layer.detach().flatten() for layer in layers]).numpy()
+
+
+def loss_on(
+    network: Network, episode: Episode, sharpness: torch.Tensor, random: np.random.Generator
+) -> torch.Tensor:
+    """Cross-entropy among some of the authors, for single pieces and pooled ones."""
+    asked = np.unique(episode.authors)
+    authors = np.sort(random.choice(asked, min(CANDIDATES, len(asked)), replace=False))
+    rows = np.flatnonzero(np.isin(episode.authors, authors))
+    chances = np.bincount(episode.authors)[episode.authors[rows]] ** -0.7
+    rows = random.choice(rows, min(QUERIES, len(rows)), replace=False, p=chances / chances.sum())
+    pieces = episode.pieces[rows]
+    features = np.unique(pieces.indices).astype(np.int64)
+    presence = torch.from_numpy(pieces[:, features].toarray()).float()
+    truth = torch.from_numpy(np.searchsorted(authors, episode.authors[rows]))
+
+    sizes = presence.sum(1, keepdim=True)
+    scores = presence @ network(episode, features, authors) / sizes.sqrt()
+    # Calibration will choose how sharp scores are, so each episode may choose too.
+    single = scores * (sharpness[0] + sharpness[1] * (sizes / sizes.mean()).log()).exp()
+    pooled_truth = truth.unique()
+    members = (pooled_truth[:, None] == truth).float()
+    shares = members * sizes.T**0.25
+    pooled = shares @ scores / shares.sum(1, keepdim=True)
+    growth = (members @ sizes / sizes.mean()).log()
+    pooled = pooled * (sharpness[0] + (0.3 + sharpness[2]) * growth).exp()
+    entropy = nn.functional.cross_entropy
+    loss = entropy(single, truth) + POOLED_WEIGHT * entropy(pooled, pooled_truth)
+    return loss * (len(rows) / QUERIES) ** 0.5
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--without", choices=EPISODES, nargs="*", default=[])
+    parser.add_argument("--output", type=Path, default=NETWORK_FILE)
+    options = parser.parse_args()
+
+    torch.manual_seed(0)
+    random = np.random.default_rng(0)
+    tasks = [task for task in EPISODES if task not in options.without]
+    episodes = [draw_episode(task, random) for task in tasks for _ in range(EPISODES[task])]
+    network, sharpness = Network(), nn.Parameter(torch.zeros(len(episodes), 3))
+    optimiser = torch.optim.AdamW([*network.parameters(), sharpness], weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 0.008, total_steps=options.steps, pct_start=0.1
+    )
+    for step in range(options.steps):
+        optimiser.zero_grad()
+        chosen = random.integers(len(episodes))
+        loss_on(network, episodes[chosen], sharpness[chosen], random).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 2)
+        optimiser.step()
+        schedule.step()
+        if step % 500 == 0:
+            print(f"step {step}", flush=True)
+    np.savetxt(options.output, network.export().reshape(-1, UNITS), fmt="%.4f")
+
+
+if __name__ == "__main__":
+    main()
