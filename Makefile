@@ -3,7 +3,7 @@ BIN := .venv/bin
 WERROR ?= OFF
 NATIVE := $(shell find cpp cmake -type f) CMakeLists.txt
 
-.PHONY: build demo test lint format
+.PHONY: build demo test lint format sanitize package
 
 build: .venv/.built
 
@@ -17,19 +17,36 @@ lint: build .venv/.test .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $$(find cpp tests -name '*.[ch]pp')
+	$(BIN)/clang-format --dry-run --Werror $$(find cpp -name '*.[ch]pp')
 
 format: .venv/.lint
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
-	$(BIN)/clang-format -i $$(find cpp tests -name '*.[ch]pp')
+	$(BIN)/clang-format -i $$(find cpp -name '*.[ch]pp')
+
+# The tests that reach the C++, fuzzers included, under ASan and UBSan. -S keeps the editable
+# install out of the way.
+sanitize: build .venv/.test
+	PATH="$(CURDIR)/$(BIN):$$PATH" pip install --quiet --no-build-isolation --no-deps --upgrade . \
+		--target build/sanitized -Cbuild-dir=build/sanitize -Ccmake.define.WHOWROTE_SANITIZE=ON
+	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0 WHOWROTE_SHARED=none \
+		PYTHONPATH=build/sanitized:$$(echo .venv/lib/python*/site-packages) \
+		$(BIN)/python -S -m pytest --capture=sys -q -m "not external" tests
+
+# From the sdist to a wheel, to a clean environment outside the checkout.
+package: .venv/.build
+	rm -rf dist
+	$(BIN)/python -m build --outdir dist . >/dev/null
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && $(PYTHON) -m venv "$$home" && \
+		"$$home/bin/pip" install --quiet dist/*.whl && cd "$$home" && bin/whowrote demo --report demo.html
 
 .venv/.created:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet 'pip>=25.1'
 	touch $@
 
-.venv/.build .venv/.test .venv/.lint .venv/.benchmark: .venv/.%: pyproject.toml .venv/.created
+.venv/.build .venv/.test .venv/.lint .venv/.spark .venv/.benchmark: .venv/.%: pyproject.toml .venv/.created
 	$(BIN)/pip install --quiet --group $*
 	touch $@
 

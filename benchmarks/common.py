@@ -3,6 +3,8 @@
 import gzip
 import json
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -53,3 +55,37 @@ def pool(corpus: Corpus) -> Corpus:
     for text, author in zip(corpus.texts, corpus.authors, strict=True):
         joined.setdefault(author, []).append(text)
     return Corpus(["\n".join(texts) for texts in joined.values()], list(joined))
+
+
+def peak_memory() -> float:
+    """This process's highest resident megabytes so far."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def run_command(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak megabytes of one whole `whowrote` process, whose output is discarded."""
+    # The peak comes from inside, because a child's rusage starts from its parent's.
+    program = (
+        "import sys; from whowrote.cli import main; status = main(); "
+        "print(open('/proc/self/status').read(), file=sys.stderr); sys.exit(status)"
+    )
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-c", program, *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        check=False,
+    )
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        raise RuntimeError(done.stderr[:1000])
+    return seconds, int(done.stderr.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def write_jsonl(path: Path, corpus: Corpus) -> Path:
+    with path.open("w", encoding="utf-8") as stream:
+        for row, (text, author) in enumerate(zip(corpus.texts, corpus.authors, strict=True)):
+            print(json.dumps({"id": row, "author": author, "text": text}), file=stream)
+    return path

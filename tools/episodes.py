@@ -21,14 +21,19 @@ class Episode:
 
 
 @cache
-def histories(task: str) -> list[list[tuple[str, object]]]:
-    """Each author's (text, topic) in time order, less any text that a benchmark asks about."""
-    asked = {
+def asked_texts() -> set[str]:
+    return {
         text
         for path in CORPORA.glob("*/*.jsonl.gz")
         if (part := path.name.split(".")[0]) in ("questioned", "strangers")
         for text in load(path.parent.name, part).texts
     }
+
+
+@cache
+def histories(task: str) -> list[list[tuple[str, object]]]:
+    """Each author's (text, topic) in time order, less any text that a benchmark asks about."""
+    asked = asked_texts()
     corpus = load(task, "messages" if task == "irc" else "known")
     by_author = defaultdict(list)
     for row, (text, author) in enumerate(zip(corpus.texts, corpus.authors, strict=True)):
@@ -36,25 +41,34 @@ def histories(task: str) -> list[list[tuple[str, object]]]:
             by_author[author].append((text, corpus.topics and corpus.topics[row]))
     if task == "irc":  # Its last fifth serves as questioned text.
         return [rows[: len(rows) * 4 // 5] for rows in by_author.values() if len(rows) > 4]
-    return list(by_author.values())
+    return [rows for rows in by_author.values() if len(rows) > 1]
 
 
 def draw_episode(task: str, random: np.random.Generator) -> Episode:
     everyone = histories(task)
-    count = min(len(everyone), random.choice([4, 16, 50, 100, 200, 200, 400]))
-    most = random.choice([2, 6, 20, 0, 1000, 1000, 1000, 1000, 1000])  # 0: very uneven.
+    count = min(len(everyone), random.choice([2, 3, 6, 16, 50, 100, 100, 200, 200, 200, 400]))
+    most = random.choice([2, 6, 20, 0, 0, *[1000] * 7])  # 0: very uneven.
+    # A few authors need long histories to give enough questions.
+    chances = np.array([len(rows) ** (2.0 if count < 10 else 0.5) for rows in everyone])
+    chosen = random.choice(len(everyone), count, replace=False, p=chances / chances.sum())
     held_start = random.choice([0.8, 0.8, 0.8, 0.8, 0.6, 0.4, 0.2, 0.0])
     shared_threads, topics_known = random.random() < 0.3, random.random() < 0.6
     known, held = [], []
-    for author, place in enumerate(random.choice(len(everyone), count, replace=False)):
+    for author, place in enumerate(chosen):
         rows = everyone[place]
         start = int(len(rows) * held_start)
         end = max(start + 1, round(len(rows) * (held_start + 0.2)))
         kept = (rows[:start] + rows[end:])[-(most or int(2 ** random.uniform(0, 8))) :]
         used = set() if shared_threads else {topic for _, topic in kept} - {None}
         known += [(text, author, topic if topics_known else None) for text, topic in kept]
-        held += [(text, author) for text, topic in rows[start:end][:20] if topic not in used]
+        held += [
+            (text, author)
+            for text, topic in rows[start:end][: max(20, 300 // count)]
+            if topic not in used
+        ]
 
+    if len(held) < 20 or held[0][1] == held[-1][1]:
+        return draw_episode(task, random)
     texts, authors, topics = zip(*known, strict=True)
     codes = {}
     topics = [codes.setdefault(topic or row, len(codes)) for row, topic in enumerate(topics)]

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import nn
-from whowrote._core.ngram_training import FEATURE_INPUTS, LEVELS, UNITS, USE_INPUTS
 
 from tools.episodes import Episode, draw_episode
+from whowrote._core.ngram_training import FEATURE_INPUTS, LEVELS, UNITS, USE_INPUTS
 from whowrote.methods.ngram import NETWORK_FILE
 
-EPISODES = {"forum900": 44, "tweets200": 22, "lithuanian": 14, "chinese": 12, "irc": 10}
+EPISODES = {"forum900": 110, "tweets200": 40, "lithuanian": 24, "chinese": 20, "irc": 16}
 CANDIDATES, QUERIES, POOLED_WEIGHT = 40, 100, 0.25
 
 

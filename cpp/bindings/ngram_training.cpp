@@ -1,4 +1,4 @@
-// Ways into the n-gram method's training, for linking, tests and tools/train_weighting.py.
+// Ways into the n-gram method's training, for tests and tools/train_weighting.py.
 #include "bindings/common.hpp"
 #include "bindings/training.hpp"
 #include "models/ngram/evidence.hpp"
@@ -12,19 +12,6 @@ py::dict index_arrays(const NgramIndex& index) {
   arrays["keys"] = to_array(std::vector(index.keys));
   arrays["levels"] = to_array(std::vector(index.levels));
   arrays["common_tokens"] = to_array(std::vector(index.common_tokens));
-  return arrays;
-}
-
-py::dict make_index(const TextBatch& batch, const Array<std::int32_t>& authors,
-                    std::size_t threads) {
-  check_codes(batch, authors, batch.texts.size());
-  NgramIndex index = in_parallel(threads, [&](const Workers& workers) {
-    return NgramIndex(batch.texts, view(authors), false, 0, workers);
-  });
-  py::dict arrays = index_arrays(index);
-  arrays["text_of_piece"] = to_array(std::move(index.text_of_piece));
-  arrays["starts"] = to_array(std::move(index.starts));
-  arrays["holders"] = to_array(std::move(index.holders));
   return arrays;
 }
 
@@ -91,7 +78,6 @@ void bind(py::module_& module) {
   module.attr("USE_INPUTS") = kUseInputs;
   module.attr("UNITS") = Weighting::kUnits;
   module.attr("LEVELS") = kLevelCount;
-  module.def("index", make_index);
   module.def("solve_svms", solve_svms);
   py::class_<Evidence>(module, "Evidence")
       .def(py::init([](const TextBatch& batch, const Array<std::int32_t>& authors,

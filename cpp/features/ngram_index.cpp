@@ -47,10 +47,27 @@ std::vector<Symbol> find_common_tokens(const Sequences& words,
   return common;
 }
 
+Makeup makeup_of(std::span<const Symbol> symbols, const CommonTokens& common) {
+  Makeup makeup{};
+  const auto share = static_cast<std::uint8_t>(255 / symbols.size());
+  for (const Symbol symbol : symbols) {
+    if (symbol >= kMaskMark) {
+      makeup.common_tokens += share * (common.mask(symbol) != kMaskMark);
+    } else if (symbol >= kStartMark || has(symbol, kSpace)) {
+      makeup.gaps += share;
+    } else {
+      makeup.capitals += share * has(symbol, kUpper);
+      makeup.marks += share * !has(symbol, kLetter | kDigit | kMark);
+    }
+  }
+  return makeup;
+}
+
 // One level's n-grams, numbered in order of appearance.
 struct LevelCounts {
   KeyCounter counter;
-  std::vector<std::uint64_t> keys, suffix_keys;
+  std::vector<std::uint64_t> keys;
+  std::vector<const Symbol*> last_symbols;  // Of one occurrence.
   std::vector<std::uint32_t> frequencies;
   std::vector<std::uint32_t> features;  // Places in the index.
   LargeVector<std::uint32_t> ids;       // Each piece's distinct n-grams, end to end.
@@ -70,7 +87,7 @@ struct LevelCounts {
         const auto seen = counter.add(pending[at], piece);
         if (seen.first_ever) {
           keys.push_back(pending[at]);
-          suffix_keys.push_back(ngram_key(level.view, symbols + at, level.order - 1));
+          last_symbols.push_back(symbols + at);
         }
         ids[size] = seen.id;
         size += seen.first_in_document;
@@ -123,7 +140,6 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
       if (is_used(view, topic_blind)) counts[level].count(sequences[view], kLevels[level]);
     };
   });
-  sequences = {};
 
   std::size_t vocabulary = 0;
   for (const LevelCounts& level : counts) vocabulary += level.keys.size();
@@ -147,6 +163,8 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
   }
 
   suffixes.assign(keys.size(), kNone);
+  prefixes = suffixes;
+  makeups.resize(keys.size());
   holders.resize(starts.back());
   workers.for_each(kLevelCount, 1, [&] {
     return [&](std::size_t level) {
@@ -157,9 +175,15 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
         const std::uint32_t feature = counted.features[id];
         if (feature == kNone) continue;
         cursors[id] = &holders[starts[feature]];
-        if (kLevels[level].order == 1) continue;
+        const auto [view, order] = kLevels[level];
+        const Symbol* last = counted.last_symbols[id];
+        makeups[feature] = makeup_of({last + 1 - order, order}, common);
+        if (order == 1) continue;
         const LevelCounts& shorter = counts[level - 1];
-        suffixes[feature] = shorter.features[shorter.counter.find(counted.suffix_keys[id])];
+        suffixes[feature] =
+            shorter.features[shorter.counter.find(ngram_key(view, last, order - 1))];
+        prefixes[feature] =
+            shorter.features[shorter.counter.find(ngram_key(view, last - 1, order - 1))];
       }
       for (std::uint32_t piece = 0; piece + 1 < counted.starts.size(); ++piece) {
         for (std::size_t at = counted.starts[piece]; at < counted.starts[piece + 1]; ++at) {

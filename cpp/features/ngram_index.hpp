@@ -28,6 +28,14 @@ inline constexpr auto kLevels = [] {
   return levels;
 }();
 
+// The shares of an n-gram's symbols that are of each sort, in 255ths.
+struct Makeup {
+  std::uint8_t gaps;  // White space, and the ends of the text.
+  std::uint8_t capitals;
+  std::uint8_t marks;  // Neither letters, digits nor white space.
+  std::uint8_t common_tokens;
+};
+
 struct NgramIndex {
   static constexpr std::uint32_t kNone = ~0u;
 
@@ -49,7 +57,9 @@ struct NgramIndex {
 
   std::vector<std::uint64_t> keys;
   std::vector<std::uint8_t> levels;
-  std::vector<std::uint32_t> suffixes;  // The n-gram without its first symbol, or kNone.
+  std::vector<Makeup> makeups;
+  // The n-gram without its first symbol, and without its last; or kNone.
+  std::vector<std::uint32_t> suffixes, prefixes;
   std::vector<std::int64_t> starts;
   LargeVector<std::uint32_t> holders;
 };

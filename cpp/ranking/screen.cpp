@@ -153,10 +153,9 @@ void screen(const ScreenTables& tables, Texts texts, Screening* results, const W
             tables.passages[passage_slot(tables.passages, passage)] == passage_check(passage);
         copied += whole_is_known;
       }
-      const bool is_copy =
-          whole_is_known || (copied >= 2 && 2 * copied >= probe.passages.size() - 1);
       results[i] = {static_cast<std::int32_t>(probe.length), static_cast<std::int32_t>(probe.words),
-                    static_cast<std::int32_t>(probe.spellings.size()), familiar, is_copy};
+                    static_cast<std::int32_t>(probe.spellings.size()), familiar,
+                    is_copy(whole_is_known, copied, probe.passages.size())};
     };
   });
 }

@@ -34,6 +34,11 @@ class TextProbe {
   std::vector<std::uint64_t> passages_;
 };
 
+// From how many of a text's `passages` (the last is the whole) are found elsewhere.
+inline bool is_copy(bool whole_found, std::size_t found, std::size_t passages) {
+  return whole_found || (found >= 2 && 2 * found >= passages - 1);
+}
+
 template <template <class> class Storage>
 struct ScreenTablesOf {
   Storage<std::uint64_t> spellings;  // A bit for each that two known texts share.

@@ -7,7 +7,7 @@
 namespace whowrote {
 
 // Presence says little in a whole essay, so long texts are read as several comment-sized pieces.
-inline constexpr std::size_t kPieceLength = 1500;
+inline constexpr std::size_t kPieceLength = 1000;
 inline constexpr std::size_t kPieceSlack = 40;
 inline constexpr std::size_t kLongestPiece = kPieceLength + kPieceSlack;
 

@@ -23,7 +23,8 @@ using Texts = std::span<const Text>;
 
 class Decoder {
  public:
-  // CRLF and CR become LF. The result lasts until the next call.
+  // CRLF and CR become LF, and a no-break space a space: those come from exports, not writers.
+  // The result lasts until the next call.
   std::u32string_view operator()(const Text& text) {
     if (buffer_.size() < text.size) buffer_.resize(text.size);
     if (text.unit_bytes == 1) return widen<std::uint8_t>(text);
@@ -39,14 +40,15 @@ class Decoder {
     const std::size_t size = text.size;
     unsigned returns = 0;
     for (std::size_t i = 0; i < size; ++i) {
-      out[i] = in[i];
+      out[i] = in[i] == 0xA0 ? ' ' : in[i];
       returns |= in[i] == '\r';
     }
     if (!returns) return {out, size};
     std::size_t kept = 0;
     for (std::size_t i = 0; i < size; ++i) {
       if (in[i] == '\n' && i > 0 && in[i - 1] == '\r') continue;
-      out[kept++] = in[i] == '\r' ? U'\n' : in[i];
+      const char32_t c = in[i] == '\r' ? U'\n' : out[i];
+      out[kept++] = c;
     }
     return {out, kept};
   }

@@ -167,7 +167,7 @@ class Attributor:
         )
 
     def stream(
-        self, texts: Iterable[str], top: int = 10, *, batch_size: int = 16384, **options: float
+        self, texts: Iterable[str], top: int = 10, *, batch_size: int = 16384, **options: Any
     ) -> Iterator[Ranking]:
         """Rank texts as they come, in order, with `rank`'s options. Ids count up from 0."""
         self.rank([], top=top, **options)
@@ -208,7 +208,7 @@ class Attributor:
     def explain(
         self, texts: Column, author: Any, *, rival: Any = None, habits: int = 10
     ) -> "Explanation":
-        """What counts for and against `author` in the texts, pooled, or for them against `rival`."""
+        """What counts for and against `author` in the pooled texts, alone or beside `rival`."""
         from whowrote.explanation import explain
 
         query = self._screen(inputs.as_one_query(texts)).queries

@@ -101,7 +101,7 @@ def _spans(texts: list[str], contributions: list[Contribution]) -> list[Span]:
         starts + widths, shares / widths, size
     )
     running = np.concatenate([[0], np.cumsum(np.cumsum(steps))])
-    spans = []
+    spans: list[Span] = []
     for number, text in enumerate(texts):
         # A word takes the space after it; text without spaces goes a few characters at a time.
         cuts = [

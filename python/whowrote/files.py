@@ -14,7 +14,7 @@ PathLike = str | os.PathLike[str]
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """Writes beside `path`, and takes its place only on success. A pipe or device is just written."""
+    """Writes beside `path`, and takes its place only on success. A device is just written."""
     try:
         if Path(path).exists() and not Path(path).is_file():
             with Path(path).open("wb") as stream:

@@ -72,6 +72,16 @@ def encode(
     return label_array(labels), np.fromiter(map(place.__getitem__, values), np.int32, length)
 
 
+def place_among(labels: NDArray[Any], label: Any, kind: str) -> int:
+    known = labels.tolist()
+    if is_missing(label) or label not in known:
+        from difflib import get_close_matches
+
+        near = get_close_matches(str(label), list(map(str, known)), cutoff=0)
+        raise WhowroteError(f"no known {kind} {label!r}; the nearest names are {', '.join(near)}")
+    return int(known.index(label))
+
+
 def topic_codes(topics: Column | None, length: int) -> NDArray[np.int32]:
     """A code for each topic, and one of its own for each text that has none."""
     if topics is None:

@@ -129,15 +129,7 @@ class Model:
         return _unpickle, (b"".join(self.encode()),)
 
     def place_of(self, author: Any) -> int:
-        labels = self.classes.tolist()
-        if inputs.is_missing(author) or author not in labels:
-            from difflib import get_close_matches
-
-            near = get_close_matches(str(author), [str(label) for label in labels], cutoff=0)
-            raise WhowroteError(
-                f"no known author {author!r}; the nearest names are {', '.join(near)}"
-            )
-        return int(labels.index(author))
+        return inputs.place_among(self.classes, author, "author")
 
 
 def _unpickle(data: bytes) -> Model:

@@ -13,7 +13,7 @@ constexpr std::size_t kSmallVocabulary = 400'000;
 // A feature is dense when one author in this many uses it, so that the rows of the dense
 // features take space in proportion to the text.
 constexpr std::size_t kDenseShare = 16, kDenseFrequency = 4;
-constexpr std::array<float, kViews> kViewScales = {1, 1.5, 1.5, 1.2};
+constexpr std::array<float, kViews> kViewScales = {1, 1.9, 1.9, 1.5};
 constexpr float kProfilePrior = 5;  // In average authors' worth of text.
 
 // Piecewise linear, within 0.09. The network was trained on it, so it needs no more.
@@ -37,6 +37,7 @@ Evidence::Evidence(Texts texts, std::span<const std::int32_t> authors, std::size
     : index(texts, authors, topic_blind, kSmallVocabulary, workers), sizes_(author_count) {
   describe_pieces(authors, topics);
   choose_dense_features(workers);
+  find_extensions();
   train_svms(seed, workers);
 }
 
@@ -71,7 +72,7 @@ void Evidence::describe_pieces(std::span<const std::int32_t> authors,
       std::clamp(rough_log2(piece_count / author_count) / 4 - 1, -1.0f, 1.0f),
       std::clamp(rough_log2(total_size_ / piece_count) / 2 - 4.5f, -1.5f, 1.2f),
       std::max(rough_log2(std::ranges::count(topic_seen, true) / piece_count) / 4, -1.0f),
-      index.topic_blind ? 1.0f : 0.0f};
+      std::min(rough_log2(author_count), 8.0f) / 4 - 1.5f, index.topic_blind ? 1.0f : 0.0f};
 }
 
 void Evidence::choose_dense_features(const Workers& workers) {
@@ -101,6 +102,18 @@ void Evidence::choose_dense_features(const Workers& workers) {
   dense_rows.assign(index.size(), NgramIndex::kNone);
   for (std::uint32_t row = 0; row < dense_features.size(); ++row) {
     dense_rows[dense_features[row]] = row;
+  }
+}
+
+void Evidence::find_extensions() {
+  extensions_.resize(index.size());
+  for (std::size_t feature = 0; feature < index.size(); ++feature) {
+    if (index.suffixes[feature] == NgramIndex::kNone) continue;
+    const auto frequency = static_cast<std::uint32_t>(index.pieces_with(feature).size());
+    auto &left = extensions_[index.suffixes[feature]][0],
+         &right = extensions_[index.prefixes[feature]][1];
+    left = std::max(left, frequency);
+    right = std::max(right, frequency);
   }
 }
 
@@ -135,9 +148,9 @@ void Evidence::train_svms(std::uint64_t seed, const Workers& workers) {
   std::ranges::transform(pieces_, classes.begin(), &Piece::author);
   const std::size_t authors = sizes_.size();
   // Past one league, smaller ones lose little and train in half the time.
-  const SvmSettings settings{.cost = 1,
+  const SvmSettings settings{.cost = 1.5,
                              .offset = -0.7f * (1 - 2.0f / authors),
-                             .epochs = 3,
+                             .epochs = 4,
                              .league_size = authors <= 256 ? 256u : 128u,
                              .seed = seed};
   svms_ = LinearSvms({starts, features, scales, classes}, authors, settings, workers);
@@ -183,6 +196,13 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
   float recurrences = 0;
   for (const Tally& tally : tallies_) recurrences += cross_products(tally.by_quarter);
   const std::uint32_t row = known.dense_rows[feature];
+  // An n-gram that nearly always follows from a part of it, or leads to one extension, says little
+  // that they do not.
+  const auto share_of = [&](std::uint32_t part) {
+    return part == NgramIndex::kNone ? 0
+                                     : std::sqrt(frequency / known.index.pieces_with(part).size());
+  };
+  const Makeup makeup = known.index.makeups[feature];
   result_.level = known.index.levels[feature];
   result_.is_dense = row != NgramIndex::kNone;
   result_.inputs = {std::min(rough_log2(frequency), 15.0f) / 4 - 1,
@@ -192,29 +212,42 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
                     rough_log2((recurrences + 20) / (chance_recurrences + 20)),
                     std::max(rough_log2(frequency / known.pieces_.size()), -15.0f) / 5 + 1,
                     rough_log2(topics / frequency),
-                    result_.is_dense ? 1.0f : 0.0f};
+                    result_.is_dense ? 1.0f : 0.0f,
+                    share_of(known.index.suffixes[feature]),
+                    share_of(known.index.prefixes[feature]),
+                    known.extensions_[feature][0] / frequency,
+                    known.extensions_[feature][1] / frequency,
+                    makeup.gaps / 128.0f,
+                    makeup.capitals / 128.0f,
+                    makeup.marks / 128.0f,
+                    makeup.common_tokens / 255.0f};
   std::ranges::copy(known.corpus_inputs_, result_.inputs.end() - known.corpus_inputs_.size());
 
   const float mean_size = known.total_size_ / author_count;
   const float per_prior = 1 / (kProfilePrior * mean_size * share), log_mean = rough_log2(mean_size);
+  const float per_total = 1 / known.total_size_;
   const auto describe = [&](const Tally& tally, AuthorUse& use) {
     const float count = tally.count, size = known.sizes_[tally.author], expected = size * share;
     const float log_count = rough_log2(count + 1), log_smoothed = rough_log2(count + 0.3f);
+    const float own = std::clamp(size * per_total, 1e-6f, 0.999f), rest = 1 - own;
     int quarters = 0;
     for (const float in_quarter : tally.by_quarter) quarters += in_quarter > 0;
     use.author = tally.author;
-    use.inputs = {log_count / 2,
-                  rough_log2(1 + count * per_prior) / 3,
-                  rough_log2(expected) / 6,
-                  (log_count - rough_log2(expected + 1)) / 2,
-                  rough_log2(count + 10) - rough_log2(expected + 10),
-                  quarters / 2.0f,
-                  rough_log2(tally.brevity + 0.3f) - log_smoothed,
-                  (rough_log2(size) - log_mean) / 2,
-                  count > 0 ? 1.0f : 0.0f,
-                  rough_log2(tally.threads + 1) - log_count,
-                  rough_log2(tally.difficulty + 0.3f) - log_smoothed,
-                  tally.recency / (count + 1)};
+    use.inputs = {
+        log_count / 2,
+        rough_log2(1 + count * per_prior) / 3,
+        rough_log2(expected) / 6,
+        (log_count - rough_log2(expected + 1)) / 2,
+        rough_log2(count + 10) - rough_log2(expected + 10),
+        quarters / 2.0f,
+        rough_log2(tally.brevity + 0.3f) - log_smoothed,
+        (rough_log2(size) - log_mean) / 2,
+        count > 0 ? 1.0f : 0.0f,
+        rough_log2(tally.threads + 1) - log_count,
+        rough_log2(tally.difficulty + 0.3f) - log_smoothed,
+        tally.recency / (count + 1),
+        (rough_log2((count + own) * rest) - rough_log2((frequency - count + rest) * own)) / 3,
+        2 * own};
     use.svm_weight = result_.is_dense ? known.svms_.weight(row, tally.author) : 0;
   };
   result_.uses.resize(result_.is_dense ? known.sizes_.size() : tallies_.size());

@@ -13,7 +13,7 @@
 namespace whowrote {
 
 inline constexpr std::size_t kMaxAuthors = 65535;
-inline constexpr std::size_t kFeatureInputs = 12, kUseInputs = 12;
+inline constexpr std::size_t kFeatureInputs = 21, kUseInputs = 14;
 
 struct AuthorUse {
   std::uint32_t author;
@@ -71,13 +71,16 @@ class Evidence {
 
   void describe_pieces(std::span<const std::int32_t> authors, std::span<const std::int32_t> topics);
   void choose_dense_features(const Workers& workers);
+  void find_extensions();
   void train_svms(std::uint64_t seed, const Workers& workers);
 
   std::vector<Piece> pieces_;
   std::vector<float> sizes_;  // Each author's n-grams, summed over their pieces.
   float total_size_ = 0, cross_quarter_pairs_ = 0;
   std::size_t topic_count_ = 0;
-  std::array<float, 4> corpus_inputs_{};
+  std::array<float, 5> corpus_inputs_{};
+  // The frequency of each n-gram's commonest extension to the left, and to the right.
+  std::vector<std::array<std::uint32_t, 2>> extensions_;
   LinearSvms svms_;
 };
 

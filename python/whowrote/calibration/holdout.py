@@ -50,7 +50,7 @@ def blocks_of(topics: NDArray[np.int32]) -> Rows:
     places = np.arange(count) + 0.5
     if 2 * sizes.max() <= count:
         places = (np.bincount(threads, places) / sizes)[threads]
-    return np.minimum(places * BLOCKS // count, BLOCKS - 1).astype(np.int64)
+    return np.asarray(np.minimum(places * BLOCKS // count, BLOCKS - 1), np.int64)
 
 
 def run_trials(method: Method, training: Training) -> Iterator[Trial]:

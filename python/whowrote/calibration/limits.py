@@ -14,7 +14,8 @@ CAUTION = 0.7
 def shortlist_gaps(gaps: Numbers) -> Numbers:
     """Conformal quantiles of how far writers were behind first place; past the data, no limit."""
     ordered = np.append(np.sort(gaps), 1e3)
-    return ordered[np.ceil((len(gaps) + 1) * (1 - MISS_RATES)).astype(int).clip(1) - 1]
+    places = np.ceil((len(gaps) + 1) * (1 - MISS_RATES)).astype(int).clip(1) - 1
+    return np.asarray(ordered[places])
 
 
 def match_thresholds(strengths: Numbers, writers: NDArray[np.int64]) -> Numbers:

@@ -121,7 +121,8 @@ class Scale:
 
     def log10_ratio(self, summary: Summary, scores: Numbers, amounts: Numbers) -> Numbers:
         ratios = combine(self.ratio, ratio_terms(summary, scores, amounts)) / np.log(10)
-        return np.asarray(np.clip(ratios, *self.ratio_bounds))
+        low, high = self.ratio_bounds
+        return np.asarray(np.clip(ratios, low, high))
 
     def band(self, length: int) -> Band:
         return next((band for band in self.bands if length <= band.longest), self.bands[-1])

@@ -70,9 +70,9 @@ def evaluate(
                 name: value for name, value in settings.items() if name not in model.settings
             }
             settings["method"] = compare_method
-        compare = Attributor(
-            **settings | ({"features": compare_features} if compare_features else {})
-        )
+        if compare_features:
+            settings["features"] = compare_features
+        compare = Attributor(**settings)
     corpus = read_corpus(known, reading, needs_authors=True)
     test, outsiders = (
         read_corpus(source, reading, needs_authors=True, questioned=True) if source else None

@@ -29,7 +29,7 @@ class MethodOptions:
     method: MethodName | None = None
     """ngram (the default), or the method of either paper."""
     language: str | None = None
-    """For the papers' methods: lt, en, or the path of a pack. By default, lists come from the corpus."""
+    """one-class, pairwise: lt, en or a pack's path. By default, lists come from the corpus."""
     topic_blind: bool | None = None
     """ngram: ignore content words, for texts on different subjects."""
     features: str | None = None

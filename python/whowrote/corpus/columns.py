@@ -93,7 +93,7 @@ class Wanted:
         return sum(bool(self.matches(role, names)) for role in USUAL_NAMES)
 
     def find_header(self, rows: Sequence[Sequence[str]]) -> int:
-        """The header's place below any title. If none is recognised, the first of the widest rows."""
+        """The header's place below any title. Failing that, the first of the widest rows."""
         merits = [(self.recognised(row), sum(map(bool, row))) for row in rows]
         most = max(merits)[0]
         if most == 0:
@@ -106,11 +106,13 @@ class Wanted:
 def from_rows(
     header: list[str], places: dict[str, int], rows: Iterable[tuple[int, list[Any] | str]]
 ) -> Chunk:
-    """A chunk from numbered rows of cells, or error messages. Blank rows and repeated headers go."""
-    kept, lines, errors = [], [], {}
+    """From numbered rows of cells, or error messages. Blank rows and repeated headers go."""
+    kept, lines, errors = list[list[Any]](), [], {}
     width, needed = len(header), max(places.values()) + 1
     for line, row in rows:
-        if isinstance(row, list) and len(row) != width and any(row):
+        if isinstance(row, list):
+            if row == header or not "".join(map(str, row)).strip():
+                continue
             if len(row) < needed or any(row[width:]):
                 row = (
                     f"{len(row)} fields where the header has {width}; "
@@ -118,8 +120,6 @@ def from_rows(
                 )
         if isinstance(row, str):
             errors[len(kept)], row = row, [None] * width
-        elif row == header or not any(cell != "" and not str(cell).isspace() for cell in row):
-            continue
         kept.append(row)
         lines.append(line)
     return Chunk({role: [row[at] for row in kept] for role, at in places.items()}, lines, errors)

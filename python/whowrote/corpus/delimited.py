@@ -24,7 +24,7 @@ def split_header(line: str) -> tuple[str, list[str]]:
 
 
 class _Feed:
-    """Lines for csv.reader that can be taken back, so that a stray quote spoils only its own row."""
+    """Lines for csv.reader that can be taken back, so a stray quote spoils only its own row."""
 
     def __init__(self, blocks: Iterator[Lines]) -> None:
         self.blocks, self.waiting, self.taken = blocks, deque[str](), list[str]()

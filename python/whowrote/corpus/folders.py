@@ -13,7 +13,7 @@ from whowrote.corpus.lines import read_whole
 
 def _text(path: Path | str, wanted: Wanted) -> str:
     # An editor's final line break is not the writer's.
-    return read_whole(str(path), replace(wanted, place=str(path)), MAX_LENGTH).rstrip("\n")
+    return read_whole(str(path), replace(wanted, place=str(path)), MAX_LENGTH).rstrip()
 
 
 def chunk_of(columns: dict[str, list[Any]], wanted: Wanted) -> Chunk:

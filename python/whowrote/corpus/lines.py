@@ -4,13 +4,18 @@ import codecs
 import gzip
 import io
 import re
+import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from whowrote.corpus.columns import Wanted
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 STDIN = "-"
 COMPRESSIONS = (".gz", ".zst")
@@ -39,9 +44,8 @@ def open_bytes(source: str) -> Any:
     if source.lower().endswith(".gz"):
         return gzip.open(source)
     if source.lower().endswith(".zst"):
-        import pyarrow as pa
-
-        return pa.CompressedInputStream(Path(source).open("rb"), "zstd")
+        # Reddit's archives are written with the largest window.
+        return zstd.open(source, options={zstd.DecompressionParameter.window_log_max: 31})
     return io.FileIO(source)
 
 
@@ -68,7 +72,7 @@ def read_text(source: str, wanted: Wanted) -> Iterator[tuple[str, bool]]:
                 yield text, decoder.errors != "strict"
     except UnicodeError:
         raise wanted.error(encoding_problem(wanted)) from None
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
         raise wanted.error(f"cannot read: {getattr(error, 'strerror', None) or error}") from None
 
 

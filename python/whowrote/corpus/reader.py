@@ -115,7 +115,8 @@ class Reader:
 
     def clean(self, chunk: Chunk) -> Chunk:
         count = len(chunk.lines)
-        columns = {role: [None] * count for role in self.wanted.required} | chunk.columns
+        columns: dict[str, list[Any]] = {role: [None] * count for role in self.wanted.required}
+        columns |= chunk.columns
         texts = columns["text"]
         if set(map(type, texts)) != {str} or max(map(len, texts)) > MAX_LENGTH:
             texts = [_text(value, row, chunk.errors) for row, value in enumerate(texts)]

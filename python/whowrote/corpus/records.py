@@ -85,7 +85,7 @@ def read_json_lines(blocks: Iterator[Lines], wanted: Wanted) -> Iterator[Chunk]:
 
 def _line_by_line(block: Lines, wanted: Wanted) -> tuple[list[Record], list[int], dict[int, str]]:
     """Isolates bad lines. Python's own parser also takes NaN and half an emoji, as exports have."""
-    records, lines, errors = [], [], {}
+    records, lines, errors = list[Record](), [], {}
     for number, line in enumerate(block.lines, block.first):
         if not line.strip():
             continue

@@ -53,11 +53,9 @@ def read_workbook(source: str, wanted: Wanted) -> Iterator[Chunk]:
         chosen = wanted.options.sheet
         if chosen is not None and chosen not in book.sheet_names:
             raise wanted.error(f"no sheet {chosen!r} among {', '.join(book.sheet_names)}")
-        sheets = {
-            name: rows
-            for name in ([chosen] if chosen else book.sheet_names)
-            if (rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False))
-        }
+        names = [chosen] if chosen else book.sheet_names
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheets = {s.name: rows for s in opened if (rows := s.to_python(skip_empty_area=False))}
     except (OSError, CalamineError) as error:
         raise wanted.error(f"cannot read as a workbook: {error}") from None
     tops = {

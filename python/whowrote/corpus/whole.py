@@ -48,7 +48,7 @@ class Rows:
 def join(chunks: Iterable[Chunk]) -> Chunk:
     columns: dict[str, list[Any]] = {}
     lines: list[int] = []
-    errors = {}
+    errors: dict[int, str] = {}
     for chunk in chunks:
         errors |= {len(lines) + row: problem for row, problem in chunk.errors.items()}
         for role in columns.keys() | chunk.columns.keys():
@@ -94,7 +94,8 @@ def collect(reader: Reader, label: str | None) -> tuple[Rows, list[str]]:
             if name in names or text in ("[deleted]", "[removed]")
         ]
     notes += [
-        f"left out {len(found):,} row(s) with {reason}, first at {reader.unit} {rows.lines[found[0]]}"
+        f"left out {len(found):,} row(s) with {reason}, "
+        f"first at {reader.unit} {rows.lines[found[0]]}"
         for reason, found in reasons.items()
         if found
     ]

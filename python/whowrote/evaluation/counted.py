@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from whowrote.features.groups import Vocabulary
 from whowrote.methods.stylometric import Samples, Stylometric
 
 
-def stylometric(model: Attributor, default: str, **changes: str) -> Attributor:
+def stylometric(model: Attributor, default: str, **changes: Any) -> Attributor:
     """The model if it has named features, and otherwise the `default` method."""
     settings = model.get_params()
     if not isinstance(model.make_method(), Stylometric):

@@ -90,7 +90,7 @@ class Ranked:
 
 
 def interval(values: NDArray[Any], counts: NDArray[Any]) -> tuple[float, float, float]:
-    """The mean over queries and its 95% interval, where one writer's queries are not independent."""
+    """The mean over queries and its 95% interval, taking only writers to be independent."""
     from scipy.special import stdtrit
 
     mean, writers = float(np.average(values, weights=counts)), len(values)

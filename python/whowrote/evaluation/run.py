@@ -54,8 +54,8 @@ def evaluate(
     else:
         raise WhowroteError("give questioned texts or a split, not both")
     notes = [
-        f"Split: {split or 'as given'}; {sum(len(part.test) for part in parts):,} test texts, after "
-        f"dropping {sum(part.duplicates for part in parts):,} that duplicate training text."
+        f"Split: {split or 'as given'}; {sum(len(part.test) for part in parts):,} test texts, "
+        f"after dropping {sum(part.duplicates for part in parts):,} that duplicate training text."
     ]
 
     models = [fitted_copy(model, part.train) for part in parts]

@@ -70,7 +70,7 @@ def locate(feature: Feature, texts: Sequence[str]) -> tuple[tuple[int, int, int]
     patterns = [pattern for source, pattern in feature.sources if source == kind]
     finder = regex.compile(_CONTEXTS[kind], regex.IGNORECASE, patterns=patterns)
     return tuple(
-        (number, *found.span())
+        (number, found.start(), found.end())
         for number, text in enumerate(texts)
         for found in finder.finditer(text)
     )

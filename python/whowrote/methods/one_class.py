@@ -66,7 +66,8 @@ class OneClass(Stylometric):
         directions = points[supports]
         if components is not None:
             directions = np.vstack([directions @ components, components])
-        arrays = scaling.arrays(directions) | {
+        arrays = scaling.arrays(directions)
+        arrays |= {
             "inverse_deviations": scaling.inverse_deviations,
             "support_starts": np.searchsorted(supports, samples.starts),
             "alphas": alphas[supports].astype(np.float32),

@@ -102,7 +102,7 @@ class FindingWriter:
         blank = {"author": found.author, "log10_lr": None, "verdict": VERDICTS[-1]}
         self.rows.write(columns, "}", _error_rows(ids, faults, blank))
 
-    def _remarks(self, status: NDArray[Any], copied: NDArray[np.bool_]) -> list[Column]:
+    def _remarks(self, status: NDArray[Any], copied: NDArray[Any]) -> list[Column]:
         notes = np.where(copied & (status == Status.ASSESSED), len(Status), status)
         no_error = Column("error", np.zeros(len(notes), np.int32), Strings([""]), json_lead="")
         return [Column("note", notes, self.notes, json_lead=""), no_error]

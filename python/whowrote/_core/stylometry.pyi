@@ -1,0 +1,15 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote._core.text import Texts
+
+class FeatureSet:
+    def __init__(self, features: Sequence[tuple[int, Sequence[tuple[int, str]]]], /) -> None: ...
+    def count(self, texts: Texts, threads: int, /) -> NDArray[np.float32]: ...
+    def sample(
+        self, texts: Texts, runs: NDArray[np.int64], length: int, threads: int, /
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]: ...
+
+def word_counts(texts: Texts, /) -> dict[str, int]: ...

@@ -1,0 +1,44 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote._core import Scorer
+from whowrote._core.stylometry import FeatureSet
+
+TILE_WIDTH: int
+
+class SampleScorer(Scorer):
+    def score_samples(
+        self, samples: NDArray[np.float32], starts: NDArray[np.int64], threads: int, /
+    ) -> NDArray[np.float32]: ...
+
+class OneClassScorer(SampleScorer):
+    def __init__(
+        self,
+        features: FeatureSet,
+        arrays: dict[str, NDArray[Any]],
+        sample_length: int,
+        components: int,
+        gamma: float,
+        vote: bool,
+        /,
+    ) -> None: ...
+
+class PairwiseScorer(SampleScorer):
+    def __init__(
+        self, features: FeatureSet, arrays: dict[str, NDArray[Any]], authors: int, /
+    ) -> None: ...
+
+def train_one_class(
+    samples: NDArray[np.float32],
+    starts: NDArray[np.int64],
+    nu: float,
+    gamma: float,
+    probes: NDArray[np.float32],
+    threads: int,
+    /,
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]: ...
+def train_pairs(
+    samples: NDArray[np.float32], starts: NDArray[np.int64], cost: float, threads: int, /
+) -> NDArray[np.float32]: ...

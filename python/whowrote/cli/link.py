@@ -1,0 +1,64 @@
+from pathlib import Path
+
+from whowrote import linking
+from whowrote.cli import options
+from whowrote.cli.options import Destination, Reading, RowFormat, Source
+from whowrote.corpus.whole import read_corpus
+from whowrote.inputs import positive_number
+from whowrote.linking.links import MOST_EXPECTED
+from whowrote.output import terminal
+from whowrote.output.links import summarise, write_queue
+
+
+def link(
+    comments: Source,
+    /,
+    *,
+    account: str | None = None,
+    top: int | None = None,
+    most_expected: float = MOST_EXPECTED,
+    min_length: int = 100,
+    format: RowFormat | None = None,
+    output: Destination = None,
+    report: Path | None = None,
+    threads: int | None = None,
+    reading: Reading = options.DEFAULT_READING,
+) -> None:
+    """Find accounts that may share a writer.
+
+    Args:
+        comments: Texts with their accounts.
+        account: Ask about this account only.
+        top: Show each account's nearest so many, whether or not they stand out.
+        most_expected: Show a pair if no more unrelated pairs than this would score as high.
+        min_length: Assess accounts with this many characters besides white space.
+        format: By default a table, or as the output's name suggests.
+        output: Write the results to this file.
+        report: Also write the pairs' shared habits, as one HTML file.
+        threads: How many cores to use (all).
+    """
+    options.check_destinations([comments], output, report)
+    positive_number(most_expected, "--most-expected")
+    corpus = read_corpus(comments, reading, needs_authors=True)
+    assert corpus.authors is not None
+    with terminal.working(f"Comparing the accounts of {len(corpus):,} texts"):
+        links = linking.link(
+            corpus.texts,
+            corpus.authors,
+            32 if top is None else top,
+            topics=corpus.topics,
+            dates=corpus.dates,
+            account=account,
+            min_length=min_length,
+            threads=threads,
+        )
+        links = links.queue(most_expected) if top is None else links
+        summary = summarise(links, most_expected, corpus.topics is not None)
+    if report:
+        from whowrote.report.links import write_links
+
+        write_links(report, links, summary=summary, sources=[comments])
+    with options.results(output) as stream:
+        write_queue(stream, options.row_format(format, output), links)
+    for line in summary:
+        terminal.note(line)

@@ -1,0 +1,64 @@
+"""The result of `whowrote.link`."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from whowrote.linking.search import Search
+
+# The default queue holds the pairs that fewer unrelated pairs than this would match by chance.
+MOST_EXPECTED = 0.25
+
+
+class Copy(NamedTuple):
+    """Two accounts that posted the same text: spam, a bot or a quotation, and not shared style."""
+
+    first: Any
+    second: Any
+    texts: int
+    example: str
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """One row a pair of accounts, best first."""
+
+    first: NDArray[Any]
+    second: NDArray[Any]
+    scores: NDArray[np.float32]
+    expected: NDArray[np.float64]  # How many unrelated pairs would score as high; NaN if unknown.
+    shared_threads: NDArray[np.int64]
+    copies: list[Copy]
+    not_assessed: list[Any]  # Accounts with too little text of their own.
+    search: "Search" = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def queue(self, most_expected: float = MOST_EXPECTED) -> Self:
+        """Only the pairs that stand out."""
+        rows = self.expected <= most_expected
+        columns = ("first", "second", "scores", "expected", "shared_threads")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    def recall(self, most_expected: float = MOST_EXPECTED) -> float:
+        """The share of accounts whose own two halves, split in time, would make that queue."""
+        halves = self.search.split_halves
+        return float(np.mean(halves <= most_expected)) if len(halves) else np.nan
+
+    @cached_property
+    def groups(self) -> list[list[Any]]:
+        """The sets of accounts that the pairs join, largest first."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        names, ends = np.unique(np.concatenate([self.first, self.second]), return_inverse=True)
+        edges = coo_array((np.ones(len(self)), np.split(ends, 2)), shape=(len(names),) * 2)
+        count, labels = connected_components(edges, directed=False)
+        return sorted(
+            (names[labels == label].tolist() for label in range(count)), key=len, reverse=True
+        )

@@ -1,0 +1,33 @@
+"""The report of `link`."""
+
+from collections.abc import Sequence
+
+from whowrote.files import PathLike
+from whowrote.linking import Links
+from whowrote.linking.habits import shared_habits
+from whowrote.report.page import text_hash, write_page
+
+MOST_SHOWN, HABITS = 50, 8
+
+
+def write_links(
+    path: PathLike, links: Links, *, summary: Sequence[str] = (), sources: Sequence[str | None] = ()
+) -> None:
+    """Report on these pairs, such as `whowrote.link(texts, accounts).queue()`."""
+    search = links.search
+    columns = (links.first, links.second, links.scores, links.expected, links.shared_threads)
+    pairs = [
+        (*row, shared_habits(search, row[0], row[1], HABITS))
+        for row in zip(*(column[:MOST_SHOWN].tolist() for column in columns), strict=True)
+    ]
+    digest = text_hash(search.accounts.texts.as_read())
+    write_page(
+        path,
+        "links.html",
+        sources,
+        links=links,
+        pairs=pairs,
+        summary=summary,
+        most=MOST_SHOWN,
+        digest=digest,
+    )

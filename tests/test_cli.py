@@ -1,0 +1,206 @@
+import csv
+import io
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+import whowrote
+from benchmarks.common import write_jsonl
+from tests.synthetic import make_corpus
+from whowrote import Attributor, Corpus
+
+pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def start(*arguments, **options):
+    return subprocess.Popen(
+        [sys.executable, "-m", "whowrote", *map(str, arguments)], **pipes, **options
+    )
+
+
+def rows_of(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+@pytest.fixture
+def asked(questioned, tmp_path):
+    return write_jsonl(tmp_path / "asked.jsonl", questioned)
+
+
+def test_the_demo_shows_all_three_findings(run):
+    status, out, err = run("demo")
+    assert status == 0
+    assert "invented" in err
+    assert all(finding in out for finding in ("MATCH OldOakley", "no match", "not assessed"))
+
+
+def test_fit_then_rank_gives_what_python_gives(run, model, known, questioned, asked, tmp_path):
+    assert run("fit", write_jsonl(tmp_path / "k.jsonl", known), "-o", tmp_path / "m")[0] == 0
+    status, out, err = run("rank", tmp_path / "m", asked, "--format", "jsonl", "--top", "3")
+    rows, expected = rows_of(out), model.rank(questioned.texts, top=3)
+    assert status == 0
+    assert list(rows[0]) == ["id", "assessed", "match", "unknown", "shortlist", "suspects"]
+    assert [row["id"] for row in rows] == list(range(180))
+    assert [row["match"] for row in rows] == expected.matches.tolist()
+    assert [row["shortlist"] for row in rows] == expected.shortlist.tolist()
+    for key, values in (("score", expected.scores), ("probability", expected.probabilities)):
+        found = np.array([[suspect[key] for suspect in row["suspects"]] for row in rows], float)
+        np.testing.assert_allclose(found, values, atol=5.1e-5)
+    assert "180 queries" in err
+    assert "Expect up to 1.8 false matches" in err
+
+
+def test_groups_to_a_csv_file(run, saved, asked, tmp_path):
+    assert run("rank", saved, asked, "--group-by", "author", "-o", tmp_path / "out.csv")[:2] == (
+        0,
+        "",
+    )
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text())))
+    assert [row["id"] for row in rows] == [row["author_1"] for row in rows]
+    assert len(rows) == 30
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.jsonl",
+            b'{"id":"a","text":"ba bo"}\n{oops\n{"id":"c","text":"\xff"}\n{"id":"d","text":""}',
+        ),
+        ("a.csv", b'id,text\n"b,x\nc,\xff\nd,\n'.replace(b"text\n", b"text\na,ba bo\n")),
+    ],
+)
+def test_a_malformed_row_gets_an_error_row_and_the_run_goes_on(run, saved, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    status, out, err = run("rank", saved, tmp_path / name, "--format", "jsonl")
+    rows, first = rows_of(out), 2 + name.endswith("csv")
+    assert [row.get("line") for row in rows] == [None, first, first + 1, None]
+    assert (rows[0]["id"], rows[3]["id"], rows[3]["note"]) == ("a", "d", "too little text")
+    assert "--encoding" in rows[2]["error"]
+    assert status == 2
+    assert "2 of 4 rows were malformed" in err
+
+
+def test_users_text_stays_text(run, tmp_path):
+    names = ["=cmd|x", "\x1b[31m[red]", 'a,"b"\n']
+    Attributor().fit(["a b", "c d", "e f"], names).save(tmp_path / "m")
+    (tmp_path / "q.jsonl").write_text(json.dumps({"id": "@SUM(1)\x9b\ud83d", "text": "a b x"}))
+    outputs = {
+        f: run("rank", tmp_path / "m", tmp_path / "q.jsonl", "--format", f)[1]
+        for f in ("table", "csv", "jsonl")
+    }
+    assert not any(set("\x1b\x9b") & set(output) for output in outputs.values())
+    assert r"\x1b[31m[red]" in outputs["table"]
+    row = next(csv.DictReader(io.StringIO(outputs["csv"])))
+    assert (row["id"][:5], row["author_1"]) == ("'@SUM", "'=cmd|x")
+    assert {s["author"] for s in json.loads(outputs["jsonl"])["suspects"]} == set(names)
+
+
+def test_verify_pooled_and_each(run, saved, model, questioned, asked):
+    out = run("verify", saved, asked, "--author", "w003", "--each", "--format", "jsonl")[1]
+    expected = model.verify(questioned.texts, "w003", each=True)
+    assert [row["verdict"] for row in rows_of(out)] == expected.verdict.tolist()
+    assert (
+        "support for another author"
+        in run("verify", saved, "--text", questioned.texts[0], "--author", "w003")[1]
+    )
+
+
+def test_features_in_each_format(run, questioned, asked, tmp_path):
+    expected = whowrote.count_features(questioned.texts, "general", "en")
+    arguments = ("features", asked, "--features", "general", "--language", "en")
+    header, *rows = csv.reader(io.StringIO(run(*arguments)[1]))
+    assert header[1:] == expected.names
+    np.testing.assert_allclose(np.array(rows, float)[:, 1:], expected.values, atol=1e-6)
+    assert rows_of(run(*arguments, "--format", "jsonl")[1])[0]["words"] == expected.values[0, 0]
+    run(*arguments, "-o", tmp_path / "f.parquet")
+    assert (
+        pq.read_table(tmp_path / "f.parquet")["words"].to_pylist() == expected.values[:, 0].tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("rank {model} nowhere.csv", "nowhere.csv: no such file"),
+        ("rank {model}", "give either QUESTIONED"),
+        ("rank {model} {asked} --top 0", "top must be"),
+        ("rank {model} {asked} --method pairwise", "cannot change a saved model"),
+        ("rank {model} {asked} --group-by thread", "no column 'thread' among id, author, text"),
+        ("rank {model} {asked} -o {asked}", "already in use"),
+        ("rank {model} {asked} --bogus", "--bogus"),
+        ("rank {asked} {asked} --nu 0.5", "no setting 'nu'"),
+        ("fit {asked} -o missing/model", "no such folder"),
+        ("verify {model} {asked} --author nobody", "no known author"),
+    ],
+)
+def test_bad_input_exits_with_2_and_one_line(run, saved, asked, arguments, message):
+    status, out, err = run(*arguments.format(model=saved, asked=asked).split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+@pytest.mark.parametrize(
+    ("header", "form"), [("", '{{"text": "{}"}}'), ("text\n", "{}"), ("", "{}")]
+)
+@pytest.mark.external
+def test_a_trickle_is_answered_line_by_line(saved, questioned, header, form):
+    with start("rank", saved, "-", text=True) as process:
+        process.stdin.write(header)
+        for number, text in enumerate(questioned.texts[:3], 1):
+            print(form.format(text), file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["id"] == number
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(10), process.stderr.read()) == (130, "")
+
+
+@pytest.mark.external
+def test_a_closed_pipe_ends_quietly(saved, questioned, tmp_path):
+    many = write_jsonl(
+        tmp_path / "many.jsonl", Corpus(questioned.texts * 99, questioned.authors * 99)
+    )
+    with start("rank", saved, many, "--format", "jsonl") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(30), process.stderr.read()) == (141, b"")
+
+
+@pytest.mark.external
+def test_a_killed_run_leaves_the_old_output(saved, tmp_path):
+    output = tmp_path / "out.jsonl"
+    output.write_text("good")
+    with start("rank", saved, "-", "-o", output, bufsize=0) as process:
+        process.stdin.write(b'{"text": "ba bo"}\n')
+        while not any(path.stat().st_size for path in tmp_path.glob(".*")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.kill()
+    assert output.read_text() == "good"
+
+
+def test_ctrl_c_interrupts_native_work():
+    corpus = make_corpus(range(300), 60, seed=0)
+    model = Attributor("pairwise", calibrate=False)
+    samples = model.make_method().sample(model.prepare(corpus.texts, corpus.authors, None, None)[1])
+    values = np.ascontiguousarray(np.tile(samples.values, 8))
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.2)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            whowrote._core.svm.train_pairs(values, samples.starts, 100, 2)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+
+
+@pytest.mark.external
+def test_one_comment_imports_no_heavy_library(saved):
+    program = "import sys; from whowrote.cli import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "rank", saved, "--text", "ba bo", "--format", "jsonl"]
+    modules = set(subprocess.check_output(command, text=True).split())
+    assert not modules & {"scipy", "pyarrow", "jinja2", "rich", "regex"}

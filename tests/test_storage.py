@@ -1,0 +1,131 @@
+import json
+import pickle
+import random
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import whowrote
+from whowrote import Attributor, WhowroteError, storage
+from whowrote.files import replacing
+from whowrote.model import Model
+
+FIXTURES = Path(__file__).with_name("models")
+
+
+def test_a_saved_or_pickled_model_is_whole(any_model, questioned, tmp_path):
+    any_model.save(tmp_path / "model")
+    expected = any_model.rank(questioned.texts, questioned.authors)
+    for copy in (whowrote.load(tmp_path / "model"), pickle.loads(pickle.dumps(any_model))):
+        ranking = copy.rank(questioned.texts, questioned.authors)
+        for name in ("authors", "scores", "probabilities", "matches", "shortlist"):
+            assert np.array_equal(getattr(ranking, name), getattr(expected, name))
+        assert copy.explain(questioned.texts[0], "w000") == any_model.explain(
+            questioned.texts[0], "w000"
+        )
+
+
+@pytest.mark.parametrize("labels", [[7, 10**30], [0.5, 2.0], ["007", "7"], ["\ud83d", "a\0"]])
+def test_labels_survive_saving(labels, tmp_path):
+    Attributor().fit(["a b", "c d"], labels).save(tmp_path / "model")
+    assert whowrote.load(tmp_path / "model").predict(["a b", "c d"]).tolist() == labels
+
+
+@pytest.mark.parametrize("method", ["ngram", "one-class", "pairwise"])
+def test_models_of_format_1_still_open_and_answer_alike(method):
+    expected = json.loads((FIXTURES / "format-1.json").read_text())
+    model = whowrote.load(FIXTURES / f"format-1-{method}.whowrote")
+    ranking = model.rank(expected["texts"], expected["groups"], top=3)
+    for name, values in expected[method].items():
+        assert np.ravel(getattr(ranking, name)).tolist() == pytest.approx(values, abs=1e-4)
+    assert ranking.copied.any()
+    assert any(h.examples for h in model.explain(expected["texts"][0], "OldOakley").habits_for)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: b"", "not a whowrote model"),
+        (lambda data: pickle.dumps([1] * 99), "not a whowrote model"),
+        (lambda data: data[: len(data) // 2], "truncated or altered"),
+        (lambda data: data[:-99] + bytes([data[-99] ^ 1]) + data[-98:], "truncated or altered"),
+        (lambda data: data[:12] + struct.pack("<I", 2) + data[16:], "format 2.*upgrade"),
+        (lambda data: data[:16] + struct.pack("<Q", 5) + data[24:], "damaged"),
+    ],
+)
+def test_a_bad_file_gets_a_clear_error(saved, tmp_path, damage, message):
+    (tmp_path / "bad").write_bytes(damage(saved.read_bytes()))
+    with pytest.raises(WhowroteError, match=f"bad: .*{message}"):
+        whowrote.load(tmp_path / "bad")
+
+
+def mutate(draw, values, arrays):
+    name = draw.choice(list(arrays))
+    array = arrays[name].copy()
+    action = draw.randrange(5)
+    if action == 0:
+        array = array.reshape(-1)[: draw.randrange(array.size + 1)]
+    elif action == 1:
+        array = array.astype(
+            draw.choice(["<u4", "<f4"]) if array.dtype.kind == "u" else array.dtype
+        )
+    elif action == 2:
+        values = json.loads(json.dumps(values))
+        branch = draw.choice(
+            [values, values["method"], values["provenance"], values["calibration"]["single"]]
+        )
+        branch[draw.choice(list(branch))] = draw.choice([None, -1, 10**12, [], "x", [1], {}])
+    else:
+        raw = array.reshape(-1).view(np.uint8)
+        places = np.random.default_rng(draw.randrange(999)).integers(
+            len(raw), size=draw.choice([1, len(raw) // 9])
+        )
+        raw[places] = draw.choice([0, 1, 127, 255])
+    return values, arrays | {name: array}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("method", ["ngram", "one-class", "pairwise"])
+def test_fuzzed_models_with_valid_checksums_work_or_are_refused(method):
+    original = storage.decode((FIXTURES / f"format-1-{method}.whowrote").read_bytes(), "fixture")
+    texts = json.loads((FIXTURES / "format-1.json").read_text())["texts"]
+    draw, outcomes = random.Random(0), set()
+    for _ in range(300):
+        model = Attributor()
+        try:
+            model.model_ = Model.decode(
+                b"".join(storage.encode(*mutate(draw, *original))), "fuzzed"
+            )
+            model.rank(texts)
+            model.verify(texts, model.classes_[0])
+            outcomes.add("worked")
+        except WhowroteError:
+            outcomes.add("refused")
+    assert outcomes == {"worked", "refused"}
+
+
+def test_a_failed_write_leaves_the_good_file(tmp_path):
+    path = tmp_path / "model"
+    path.write_bytes(b"good")
+
+    def fill_the_disk():
+        with replacing(path) as stream:
+            stream.write(b"half")
+            raise OSError(28, "No space left on device")
+
+    with pytest.raises(WhowroteError, match="model: cannot write: No space left"):
+        fill_the_disk()
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("model", b"good")]
+
+
+def test_saving_over_an_open_model_leaves_it_working(saved, questioned, tmp_path):
+    path = tmp_path / "model"
+    path.write_bytes(saved.read_bytes())
+    path.chmod(0o600)
+    opened = whowrote.load(path)
+    before = opened.decision_function(questioned.texts)
+    Attributor().fit(["a b", "c d"], [1, 2]).save(path)
+    assert np.array_equal(opened.decision_function(questioned.texts), before)
+    assert path.stat().st_mode & 0o777 == 0o600

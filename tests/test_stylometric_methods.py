@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from sklearn.svm import LinearSVC, OneClassSVM
+
+from whowrote import Attributor, WhowroteError
+from whowrote._core import svm
+from whowrote._core.text import Texts
+from whowrote.features.definitions import compile_features
+from whowrote.methods.stylometric import Scaling
+
+
+def fitted(known, method, **settings):
+    model = Attributor(method, calibrate=False, **settings).fit(known.texts, known.authors)
+    training = model.prepare(known.texts, known.authors, None, None)[1]
+    return model, model.make_method().sample(training)
+
+
+def sampled(samples, texts):
+    return compile_features(samples.features).sample(
+        Texts(texts), np.arange(len(texts) + 1), 1500, 1
+    )[0]
+
+
+@pytest.mark.parametrize("settings", [{}, {"nu": 0.6, "gamma": 1.5}, {"pca": 20}])
+def test_the_fast_one_class_scorer_agrees_with_dlib_and_scikit_learn(known, questioned, settings):
+    model, samples = fitted(known, "one-class", sample_length=400, **settings)
+    method, texts = model.make_method(), questioned.texts[:40]
+    scaling, components, points = method.points(samples)
+    probes = scaling(sampled(samples, texts))
+    probes = probes if components is None else probes @ components.T
+    probes /= np.linalg.norm(probes, axis=1, keepdims=True)
+
+    arrays = model.model.parameters.arrays
+    ours = model.decision_function(texts) * arrays["outsider_deviations"] + arrays["outsider_means"]
+    dlib = svm.train_one_class(points, samples.starts, method.nu, method.gamma, probes, 1)[2]
+    sklearn = [
+        OneClassSVM(nu=method.nu, gamma=method.gamma, tol=1e-7).fit(own).decision_function(probes)
+        for own in np.split(points, samples.starts[1:-1])
+    ]
+    assert ours.std() > 100 * 2e-5
+    np.testing.assert_allclose(ours, dlib.reshape(ours.shape), atol=2e-5)
+    np.testing.assert_allclose(ours, np.transpose(sklearn), atol=2e-5)
+
+
+def test_the_vote_counts_a_querys_positive_samples(known):
+    model, _ = fitted(known, "one-class", vote=True, sample_length=100, nu=0.05, pca=3)
+    votes = model.decision_function(known.texts, known.authors)
+    assert np.array_equal(votes, votes.round())
+    assert votes.diagonal().mean() > max(10, votes.mean())
+
+
+def test_a_duel_agrees_with_scikit_learn(known, questioned):
+    two = known.take(row for row, author in enumerate(known.authors) if author < "w002")
+    model, samples = fitted(two, "pairwise")
+    scaling, cost = Scaling.of(samples.values), model.make_method().cost / 30
+    expected = LinearSVC(C=cost, tol=1e-8).fit(scaling(samples.values), samples.authors == 0)
+    margins = expected.decision_function(scaling(sampled(samples, questioned.texts)))
+    scores = model.decision_function(questioned.texts)[:, 0]
+    clear = np.abs(margins) > 0.05
+    votes = (margins > 0) + 0.5 * margins / (1 + np.abs(margins))
+    np.testing.assert_allclose(scores[clear], votes[clear], atol=0.02)
+
+
+def test_every_pair_casts_one_vote(known, questioned):
+    model, _ = fitted(known, "pairwise")
+    assert (model.decision_function(questioned.texts).round().sum(axis=1) == 30 * 29 / 2).all()
+
+
+def test_too_many_pairs_are_refused_with_the_way_out():
+    with pytest.raises(WhowroteError, match="use the default method"):
+        Attributor("pairwise").fit(["some words"] * 401, range(401))
