@@ -15,7 +15,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -49,5 +51,7 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"), re.MULTILINE)
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"), re.MULTILINE
+            )
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

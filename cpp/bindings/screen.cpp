@@ -36,6 +36,7 @@ py::tuple probe_all(const TextBatch& batch) {
 }
 
 void bind(py::module_& module) {
+  module.attr("ENOUGH_WORDS") = TextProbe::kEnoughWords;
   module.def("build", build);
   module.def("probe", probe_all);
   module.def("examine", examine);

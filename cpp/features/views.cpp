@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/dispatch.hpp"
 #include "support/errors.hpp"
 
 namespace whowrote {
@@ -46,7 +47,8 @@ CommonTokens::CommonTokens(std::span<const Symbol> tokens) {
 }
 
 void MessageViews::read(std::u32string_view text, const CommonTokens& common, bool locate) {
-  locate ? fill<true>(text, common) : fill<false>(text, common);
+  if (locate) return fill<true>(text, common);
+  vectorised([&](auto) { fill<false>(text, common); });
 }
 
 template <bool kLocate>

@@ -1,6 +1,8 @@
-// The few lane operations that vector extensions cannot express.
+// The few lane operations that vector extensions cannot express, for 16 lanes of 32 bits. Each is
+// written for four lanes at a time, and again as the one AVX-512 instruction.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "kernels/dispatch.hpp"
@@ -21,31 +23,82 @@ namespace whowrote {
 #endif
 }
 
-// Bit i is set where values[i] equals `wanted`, for eight values.
-template <std::size_t Bytes>
-inline unsigned equal_bits(Isa<Bytes>, const std::uint32_t* values, std::uint32_t wanted) {
-  using Four = Vector<std::uint32_t, 16>;
-  return lane_bits(load<Four>(values) == wanted) | lane_bits(load<Four>(values + 4) == wanted) << 4;
-}
-
-// Bit i is set where values[i] is at least `floor`, for sixteen values.
-template <std::size_t Bytes>
-inline unsigned at_least_bits(Isa<Bytes>, const float* values, float floor) {
+// Bit i is set where values[i] is at least `floor`.
+template <std::size_t Bytes, class T>
+inline unsigned at_least_bits(Isa<Bytes>, const T* values, T floor) {
   unsigned bits = 0;
-  for (int i = 0; i < 16; i += 4)
-    bits |= lane_bits(load<Vector<float, 16>>(values + i) >= floor) << i;
+  for (int i = 0; i < 16; i += 4) bits |= lane_bits(load<Vector<T, 16>>(values + i) >= floor) << i;
   return bits;
 }
 
-#if defined(__x86_64__)
-[[WHOWROTE_AVX512]] inline unsigned equal_bits(Isa<64>, const std::uint32_t* values,
-                                               std::uint32_t wanted) {
-  return _mm256_cmpeq_epi32_mask(_mm256_loadu_epi32(values), _mm256_set1_epi32(wanted));
+// Packs the values whose bits are set into `out`, which must have room for 16, and returns its end.
+template <std::size_t Bytes>
+inline std::uint32_t* pack(Isa<Bytes>, const std::uint32_t* values, unsigned bits,
+                           std::uint32_t* out) {
+  for (int i = 0; i < 16; ++i) {
+    *out = values[i];
+    out += bits >> i & 1;
+  }
+  return out;
 }
 
+// From eight keys followed by their eight values: the value of `key`, or 0.
+template <std::size_t Bytes>
+inline std::uint32_t value_of(Isa<Bytes>, const std::uint32_t* slots, std::uint32_t key) {
+  using Four = Vector<std::uint32_t, 16>;
+  const unsigned hits =
+      lane_bits(load<Four>(slots) == key) | lane_bits(load<Four>(slots + 4) == key) << 4;
+  return slots[8 + std::countr_zero(hits | 0x80)] & -std::uint32_t{hits != 0};
+}
+
+// Fills one vector of 64-bit lanes.
+template <std::size_t Bytes>
+inline void load_widened(Isa<Bytes>, const std::uint32_t* values,
+                         Vector<std::uint64_t, Bytes>& wide) {
+  wide = __builtin_convertvector(load<Vector<std::uint32_t, Bytes / 2>>(values),
+                                 Vector<std::uint64_t, Bytes>);
+}
+
+#if defined(__x86_64__)
 [[WHOWROTE_AVX512]] inline unsigned at_least_bits(Isa<64>, const float* values, float floor) {
   return _mm512_cmp_ps_mask(_mm512_loadu_ps(values), _mm512_set1_ps(floor), _CMP_GE_OQ);
 }
+
+[[WHOWROTE_AVX512]] inline unsigned at_least_bits(Isa<64>, const std::uint32_t* values,
+                                                  std::uint32_t floor) {
+  return _mm512_cmpge_epu32_mask(_mm512_loadu_si512(values), _mm512_set1_epi32(floor));
+}
+
+[[WHOWROTE_AVX512]] inline std::uint32_t* pack(Isa<64>, const std::uint32_t* values, unsigned bits,
+                                               std::uint32_t* out) {
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits, _mm512_loadu_si512(values)));
+  return out + std::popcount(bits);
+}
+
+[[WHOWROTE_AVX512]] inline std::uint32_t value_of(Isa<64>, const std::uint32_t* slots,
+                                                  std::uint32_t key) {
+  const __mmask8 hits = _mm256_cmpeq_epi32_mask(_mm256_loadu_epi32(slots), _mm256_set1_epi32(key));
+  return _mm256_cvtsi256_si32(_mm256_maskz_compress_epi32(hits, _mm256_loadu_epi32(slots + 8)));
+}
+
+[[WHOWROTE_AVX512]] inline void load_widened(Isa<64>, const std::uint32_t* values,
+                                             Vector<std::uint64_t, 64>& wide) {
+  wide = reinterpret_cast<Vector<std::uint64_t, 64>>(
+      _mm512_maskz_cvtepu32_epi64(0xFF, _mm256_loadu_epi32(values)));
+}
 #endif
+
+// Copies to `out` the values whose `tests` are at least `floor`, or with `below` the others, and
+// returns the end. All three arrays are touched up to 16 entries past their ends.
+template <class Isa>
+inline std::uint32_t* keep(Isa isa, const std::uint32_t* values, const std::uint32_t* tests,
+                           std::size_t count, std::uint32_t floor, bool below, std::uint32_t* out) {
+  for (std::size_t at = 0; at < count; at += 16) {
+    const unsigned present = count - at < 16 ? (1u << (count - at)) - 1 : 0xFFFF;
+    out = pack(isa, values + at,
+               (at_least_bits(isa, tests + at, floor) ^ -unsigned{below}) & present, out);
+  }
+  return out;
+}
 
 }  // namespace whowrote

@@ -9,6 +9,9 @@
 
 namespace whowrote {
 
+// So many entries past the end of the chosen rows must be readable: they are prefetched.
+inline constexpr std::size_t kRowsAhead = 48;
+
 // Adds `sign` times the chosen rows, less `zero` from each byte, to totals. In each block of 64
 // bytes, the even ones go to the first 32 totals and the odd ones to the rest.
 //
@@ -22,7 +25,11 @@ void add_row_tile(const std::uint8_t* rows, std::size_t width,
   for (std::size_t first = 0; first < chosen.size(); first += kRowsBeforeOverflow) {
     const auto batch = chosen.subspan(first, std::min(kRowsBeforeOverflow, chosen.size() - first));
     Pairs both[kParts] = {}, odd[kParts] = {};
-    for (const std::uint32_t row : batch) {
+    for (const std::uint32_t& row : batch) {
+#pragma GCC unroll 4
+      for (std::size_t block = 0; block < Blocks; ++block) {
+        __builtin_prefetch(rows + (&row)[kRowsAhead] * width + block * 64);
+      }
 #pragma GCC unroll 16
       for (std::size_t part = 0; part < kParts; ++part) {
         const auto pairs = load<Pairs>(rows + row * width + part * Bytes);

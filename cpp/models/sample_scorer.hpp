@@ -31,10 +31,12 @@ class SampleSession : public Scorer::Session {
   explicit SampleSession(const Projection& projection)
       : projection_(projection), sampler_(*projection.features) {}
 
-  void score(Texts query, float* scores) final {
-    sampler_.for_each_sample(query, projection_.sample_length,
-                             [&](std::span<FeatureValue> sample) { add(sample); });
-    finish(scores);
+  void score(std::span<const Texts> queries, float* scores, std::size_t stride) final {
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      sampler_.for_each_sample(queries[i], projection_.sample_length,
+                               [&](std::span<FeatureValue> sample) { add(sample); });
+      finish(scores + i * stride);
+    }
   }
 
   // Adds a sample to the current query.

@@ -15,8 +15,9 @@ class Scorer {
   class Session {
    public:
     virtual ~Session() = default;
-    // Writes one finite score an author, higher for likelier, for a query of one or more texts.
-    virtual void score(Texts query, float* scores) = 0;
+    // For each query, of one or more texts, writes a row of finite scores, one an author and higher
+    // for likelier. Rows are `stride` apart, and do not depend on each other.
+    virtual void score(std::span<const Texts> queries, float* scores, std::size_t stride) = 0;
   };
 
   virtual ~Scorer() = default;

@@ -15,10 +15,13 @@ namespace whowrote {
 // Reads texts into hashes.
 class TextProbe {
  public:
+  static constexpr std::uint32_t kEnoughWords = 2;
+
   void read(const Text& text);
 
   std::uint32_t length = 0;  // Characters besides white space.
-  // Runs between spaces that hold a letter, or pairs of letters of an unspaced script.
+  // Runs between spaces that hold a letter, or pairs of letters of an unspaced script, counted as
+  // far as kEnoughWords.
   std::uint32_t words = 0;
   // Equal for texts that differ only in case, punctuation or spacing.
   std::uint64_t fingerprint = 0;
@@ -29,8 +32,10 @@ class TextProbe {
   std::span<const std::uint64_t> passages;
 
  private:
+  void hash_passages(std::span<const std::uint32_t> content);
+
   Decoder decode_;
-  std::vector<std::uint32_t> spellings_;
+  std::vector<std::uint32_t> codes_, hashes_, kept_;
   std::vector<std::uint64_t> passages_;
 };
 

@@ -40,17 +40,18 @@ float floor_under_top(Isa isa, std::span<const float> scores, std::size_t top) {
 
 }  // namespace
 
-Summariser::Summariser(std::size_t authors, std::size_t top)
+Summariser::Summariser(std::size_t authors, std::size_t top, std::size_t rows)
     : authors_(authors),
       top_(top),
-      scores_((authors + kLanes - 1) / kLanes * kLanes, kLowest),
-      odds_(scores_.size()),
-      candidate_scores_(scores_.size() + kFewCandidates),
-      candidates_(scores_.size()) {
+      odds_((authors + kLanes - 1) / kLanes * kLanes),
+      table_(rows * stride(), kLowest),
+      candidate_scores_(stride() + kFewCandidates),
+      candidates_(stride()) {
   require(top >= 1 && top <= authors, "top is out of range");
 }
 
-void Summariser::select(std::int32_t* authors, float* scores) {
+void Summariser::select(std::size_t row, std::int32_t* authors, float* scores) {
+  scores_ = std::span(table_).subspan(row * stride(), stride());
   vectorised([&](auto isa) {
     const float floor = floor_under_top(isa, scores_, top_);
     std::int32_t* candidates = candidates_.data();

@@ -25,13 +25,14 @@ struct Summary {
 // One thread's summariser.
 class Summariser {
  public:
-  Summariser(std::size_t authors, std::size_t top);
+  Summariser(std::size_t authors, std::size_t top, std::size_t rows);
 
-  // Where the scores go.
-  float* scores() { return scores_.data(); }
+  // Where the scores of some queries go.
+  float* table() { return table_.data(); }
+  std::size_t stride() const { return odds_.size(); }
 
-  // Writes the `top` best authors and their scores. Ties go to the earlier author.
-  void select(std::int32_t* authors, float* scores);
+  // Writes a row's `top` best authors and their scores. Ties go to the earlier author.
+  void select(std::size_t row, std::int32_t* authors, float* scores);
 
   // After select. Writes the best authors' probabilities, given that the writer is an author.
   // An author with `shortlist_probability` is on the shortlist whatever the gap.
@@ -40,7 +41,8 @@ class Summariser {
 
  private:
   std::size_t authors_, top_;
-  LargeVector<float> scores_, odds_;  // Padded to whole vectors.
+  LargeVector<float> odds_, table_;  // Padded to whole vectors.
+  std::span<const float> scores_;    // The selected row.
   std::vector<float> candidate_scores_;
   std::vector<std::int32_t> candidates_;
 };

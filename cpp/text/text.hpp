@@ -21,6 +21,13 @@ struct Text {
 
 using Texts = std::span<const Text>;
 
+// Asks for a text's first lines of memory.
+inline void prefetch(const Text& text) {
+  const auto* bytes = static_cast<const char*>(text.units);
+  const std::size_t size = std::min(text.size * text.unit_bytes, 192u);
+  for (std::size_t third = 0; third <= 3; ++third) __builtin_prefetch(bytes + size * third / 3);
+}
+
 class Decoder {
  public:
   // CRLF and CR become LF, and a no-break space a space: those come from exports, not writers.

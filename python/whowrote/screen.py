@@ -11,7 +11,6 @@ from whowrote._core.text import Texts
 from whowrote.inputs import Queries, run_starts
 from whowrote.ranking import Status
 
-FEWEST_WORDS = 2
 # Of the familiarity of known text. Keyboard noise has about a fifth of it.
 LEAST_FAMILIARITY = 0.5
 
@@ -56,6 +55,6 @@ class Screen:
         lengths, words, spellings, familiar, _ = found.T
         status = np.zeros(len(sizes), np.uint8)
         status[familiar <= LEAST_FAMILIARITY * self.familiarity * spellings] = Status.UNFAMILIAR
-        status[words < FEWEST_WORDS] = Status.TOO_SHORT
+        status[words < native.ENOUGH_WORDS] = Status.TOO_SHORT
         status[only_copies] = Status.COPY
         return Screened(queries, lengths.astype(np.int64), status, copied)

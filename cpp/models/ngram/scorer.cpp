@@ -6,43 +6,19 @@
 
 #include "kernels/lanes.hpp"
 #include "kernels/rows.hpp"
+#include "models/ngram/lookup.hpp"
 #include "support/errors.hpp"
-#include "text/pieces.hpp"
 
 namespace whowrote {
 namespace {
 
-// Room for every place of every view of one piece.
-constexpr std::size_t kPlaces = kViews * (kLongestPiece + 2 + MessageViews::kPadding) + 8;
-constexpr std::size_t kNgrams = kPlaces * kMaxOrder;
 constexpr std::size_t kPostingBatch = 2048;
 
 // References are checked as they are read, so that opening a model need not read all of it.
 void require_intact(bool intact) { require(intact, "the model's n-gram table is damaged"); }
 
-std::span<const Bucket> buckets_of(const NgramTable& table) {
-  return {reinterpret_cast<const Bucket*>(table.buckets.data()),
-          table.buckets.size_bytes() / sizeof(Bucket)};
-}
-
-template <class Isa>
-std::uint32_t find(Isa isa, std::span<const Bucket> buckets, std::uint64_t key) {
-  std::size_t at = Bucket::home(key, buckets.size());
-  for (std::size_t probes = 0;; ++probes) {
-    const Bucket& bucket = buckets[at];
-    const unsigned hits = equal_bits(isa, bucket.checks, Bucket::check(key));
-    // One rarely taken branch, since hit or miss cannot be predicted.
-    const std::uint32_t missed = -std::uint32_t{hits == 0};
-    if ((bucket.checks[Bucket::kSlots - 1] & missed) == 0) [[likely]] {
-      return bucket.references[std::countr_zero(hits | 0x80)] & ~missed;
-    }
-    require_intact(probes < buckets.size());
-    at = at + 1 == buckets.size() ? 0 : at + 1;
-  }
-}
-
 std::size_t unit_count(const NgramTable& table) {
-  return (table.records.size() - kCopyWords) / kRecordUnit;
+  return (table.records.size() - kSpareWords) / kRecordUnit;
 }
 
 // The record that starts `unit` units in.
@@ -53,227 +29,216 @@ RecordHeader header_at(const NgramTable& table, std::size_t unit) {
   return header;
 }
 
-template <class T>
-auto scratch(std::size_t size) {
-  return std::make_unique_for_overwrite<T[]>(size);
-}
-
 }  // namespace
 
-// Each stage first asks for the memory that the next will read, and appends to its lists without
-// branching: it writes always, and advances only if the entry is wanted.
+// Scoring waits on memory, so each stage runs over a batch of pieces and asks for what it will
+// read well ahead. No loop over n-grams branches on what it finds.
 class NgramScorer::NgramSession final : public Scorer::Session {
  public:
   explicit NgramSession(const NgramScorer& scorer)
       : table_(scorer.table_),
         common_(scorer.common_),
+        authors_(scorer.authors()),
+        width_(row_width(authors_)),
         row_count_(table_.row_suffixes.size()),
-        width_(row_width(scorer.authors())),
+        lookup_(table_),
         row_stamps_(row_count_),
         records_seen_(unit_count(table_) / 64 + 1),
         row_totals_(width_),
         posting_totals_(std::bit_ceil(width_)) {}
 
-  void score(Texts query, float* scores) override {
+  void score(std::span<const Texts> queries, float* scores, std::size_t stride) override {
     vectorised([&](auto isa) {
-      const std::size_t authors = table_.exposures.size();
-      std::fill_n(scores, authors, 0.0f);
-      float shares = 0;
-      for (const Text& text : query) {
-        if (text.size == 0) continue;
-        for_each_piece(decode_(text),
-                       [&](std::u32string_view piece) { shares += add_piece(isa, piece, scores); });
+      shares_.assign(queries.size(), 0);
+      for (std::size_t query = 0; query < queries.size(); ++query) {
+        float* row = scores + query * stride;
+        std::fill_n(row, authors_, 0.0f);
+        for (const Text& text : queries[query]) {
+          if (text.size == 0) continue;
+          for_each_piece(decode_(text), [&](std::u32string_view piece) {
+            if (lookup_.places() >= kBatchPlaces) score_batch();
+            const std::size_t before = lookup_.places();
+            message_.read(piece, common_);
+            lookup_.add(isa, message_);
+            pieces_.push_back({row, &shares_[query], lookup_.places() - before});
+          });
+        }
       }
-      const float per_share = shares > 0 ? 1 / shares : 0;
-      for (std::size_t a = 0; a < authors; ++a) scores[a] *= per_share;
+      score_batch();
+      for (std::size_t query = 0; query < queries.size(); ++query) {
+        const float per_share = shares_[query] > 0 ? 1 / shares_[query] : 0;
+        float* row = scores + query * stride;
+        for (std::size_t a = 0, end = authors_; a < end; ++a) row[a] *= per_share;
+      }
     });
   }
 
  private:
-  template <class Isa>
-  float add_piece(Isa isa, std::u32string_view piece, float* __restrict scores) {
-    message_.read(piece, common_);
-    std::ranges::fill(row_totals_, 0);
-    std::fill_n(posting_totals_.data(), width_, 0);
-    const std::size_t longest = find_longest(isa, hash_ngrams(isa));
-    const Records records = visit_records(longest);
-    const Rows rows = visit_rows(records.row_entries);
-    add_postings(records.postings);
-    add_rows<isa.bytes>(table_.rows.data(), width_, {subtracted_.get(), rows.subtracted}, -1,
-                        kRowZero, row_totals_.data());
-    add_rows<isa.bytes>(table_.rows.data(), width_, {added_.get(), rows.added}, 1, kRowZero,
-                        row_totals_.data());
+  using References = std::span<const std::uint32_t>;
 
-    const std::size_t ngrams = records.ngrams + rows.ngrams;
-    if (ngrams == 0) return 0;
-    const float scale = table_.unit / kPostingFineness * piece_share(ngrams) / piece_norm(ngrams);
-    const float slope = records.exposure_slope;
-    for (std::size_t a = 0; a < table_.exposures.size(); ++a) {
-      const std::int32_t total = row_totals_[a] * kPostingFineness + posting_totals_[a];
-      scores[a] += (total + slope * table_.exposures[a]) * scale;
-    }
-    return piece_share(ngrams);
-  }
-
-  // Fills keys_[(order - 1) * kPlaces + place], and pending_ with each place's longest n-gram.
-  template <class Isa>
-  std::size_t hash_ngrams(Isa isa) {
-    using Keys = Vector<std::uint64_t, isa.bytes>;
-    constexpr std::size_t kLanes = isa.bytes / sizeof(std::uint64_t);
-    using Symbols = Vector<Symbol, kLanes * sizeof(Symbol)>;
-    std::uint64_t* keys = keys_.get();
-    std::int32_t* pending = pending_.get();
-    std::size_t first = 0;
-#pragma GCC unroll 4
-    for (std::size_t view = 0; view < kViews; ++view) {
-      if (!is_used(view, table_.topic_blind)) continue;
-      const auto symbols = message_.symbols(view);
-      for (std::size_t at = 0; at < symbols.size(); at += kLanes) {
-        Keys key = Keys{} + empty_key(view);
-        for (std::size_t back = 0; back < kOrders[view]; ++back) {
-          const auto earlier = load<Symbols>(symbols.data() + at - back);
-          key = extend_key(key, __builtin_convertvector(earlier, Keys));
-          store(keys + back * kPlaces + first + at, key);
-        }
-      }
-      const std::int32_t size = symbols.size(), deepest = kOrders[view] - 1, base = first;
-      for (std::int32_t at = 0; at < size; ++at) {
-        pending[first + at] = std::min(at, deepest) * std::int32_t{kPlaces} + base + at;
-      }
-      first += size;
-    }
-    return first;
-  }
-
-  // Shortens each place's n-gram until the table knows it. Fills references_.
-  template <class Isa>
-  std::size_t find_longest(Isa isa, std::size_t waiting) {
-    const auto buckets = buckets_of(table_);
-    const std::uint64_t* keys = keys_.get();
-    std::int32_t* pending = pending_.get();
-    std::uint32_t* references = references_.get();
-    std::size_t found = 0;
-    while (waiting > 0) {
-      for (std::size_t i = 0; i < waiting; ++i) {
-        __builtin_prefetch(&buckets[Bucket::home(keys[pending[i]], buckets.size())]);
-      }
-      std::size_t missed = 0;
-      for (std::size_t i = 0; i < waiting; ++i) {
-        const std::int32_t shorter = pending[i] - std::int32_t{kPlaces};
-        const std::uint32_t reference = find(isa, buckets, keys[pending[i]]);
-        references[found] = reference;
-        found += reference != 0;
-        pending[missed] = shorter;
-        missed += (reference == 0) & (shorter >= 0);
-      }
-      waiting = missed;
-    }
-    return found;
-  }
-
-  struct Records {
-    std::size_t ngrams = 0, row_entries = 0, postings = 0;
-    std::int32_t exposure_slope = 0;
+  struct Piece {
+    float *scores, *shares;
+    std::size_t places, ngrams = 0;
+    References records{}, added{}, subtracted{};
   };
 
-  // Follows the sparse references down to their first dense suffixes, which go to row_queue_, and
-  // gathers the postings of each record once.
-  Records visit_records(std::size_t reference_count) {
-    Records result;
-    std::uint32_t *queue = record_queue_.get(), *rows = row_queue_.get();
+  [[gnu::noinline]] void score_batch() {
+    vectorised([&](auto isa) {
+      const std::size_t places = lookup_.places();
+      const std::uint32_t* references = lookup_.find(isa);
+      fetch_records(isa, {references, places});
+      std::uint32_t *records = records_.get(), *added = added_.get(),
+                    *subtracted = subtracted_.get();
+      for (Piece& piece : pieces_) {
+        const auto entries = visit_records(isa, piece, {references, piece.places}, records);
+        visit_rows(isa, piece, entries, added, subtracted);
+        references += piece.places;
+        records += piece.records.size();
+        added += piece.added.size();
+        subtracted += piece.subtracted.size();
+      }
+      std::fill_n(added, kRowsAhead, 0);
+      std::fill_n(subtracted, kRowsAhead, 0);
+      for (const Piece& piece : pieces_) add_up(isa, piece);
+    });
+    pieces_.clear();
+  }
+
+  template <class Isa>
+  std::uint32_t* keep_sparse(Isa isa, References references, bool wanted,
+                             std::uint32_t* out) const {
+    return keep(isa, references.data(), references.data(), references.size(), row_count_, !wanted,
+                out);
+  }
+
+  // Brings the batch's sparse records, and those of their suffixes, into the cache, and checks
+  // them.
+  template <class Isa>
+  void fetch_records(Isa isa, References references) {
+    std::uint32_t *wave = wave_.get(), *suffixes = next_.get();
+    for (std::size_t depth = 0;
+         const std::size_t size = keep_sparse(isa, references, true, wave) - wave; ++depth) {
+      require_intact(depth < kMaxOrder);
+      for (std::size_t i = 0; i < size; ++i) {
+        const std::size_t unit = wave[i] - row_count_;
+        require_intact(unit < unit_count(table_));
+        __builtin_prefetch(&table_.records[unit * kRecordUnit]);
+        __builtin_prefetch(&table_.records[unit * kRecordUnit + kCopyWords]);
+      }
+      for (std::size_t i = 0; i < size; ++i)
+        suffixes[i] = header_at(table_, wave[i] - row_count_).suffix;
+      references = {suffixes, size};
+    }
+  }
+
+  // Lists the piece's distinct sparse records, and returns each place's longest dense n-gram.
+  template <class Isa>
+  References visit_records(Isa isa, Piece& piece, References references, std::uint32_t* records) {
+    const std::uint32_t* words = table_.records.data();
+    std::uint32_t *wave = wave_.get(), *suffixes = next_.get(), *rows = entries_.get();
     std::uint64_t* seen = records_seen_.data();
-    const std::uint32_t* records = table_.records.data();
-    const std::uint32_t row_count = row_count_;
-    std::size_t queued = 0;
-    const auto route = [&](std::uint32_t reference) {
-      const bool is_row = reference < row_count;
-      rows[result.row_entries] = reference;
-      result.row_entries += is_row;
-      queue[queued] = reference - row_count;
-      queued += !is_row;
-    };
-    for (std::size_t i = 0; i < reference_count; ++i) route(references_[i]);
-    for (std::size_t done = 0; done < queued;) {
-      const std::size_t wave_end = queued;
-      require_intact(wave_end <= kNgrams);
-      for (std::size_t i = done; i < wave_end; ++i) {
-        const std::uintptr_t address =
-            reinterpret_cast<std::uintptr_t>(records) + std::size_t{queue[i]} * kRecordUnit * 4;
-        __builtin_prefetch(reinterpret_cast<const void*>(address));
-        __builtin_prefetch(reinterpret_cast<const void*>(address + 48));
+    std::size_t distinct = 0;
+    while (!references.empty()) {
+      rows = keep_sparse(isa, references, false, rows);
+      const std::size_t size = keep_sparse(isa, references, true, wave) - wave;
+      for (std::size_t i = 0; i < size; ++i) {
+        const std::uint32_t unit = records[distinct] = wave[i] - row_count_;
+        distinct += ~seen[unit / 64] >> unit % 64 & 1;
+        seen[unit / 64] |= std::uint64_t{1} << unit % 64;
+        suffixes[i] = load<RecordHeader>(words + unit * kRecordUnit).suffix;
       }
-      for (; done < wave_end; ++done) {
-        const std::size_t unit = queue[done];
-        const RecordHeader header = header_at(table_, unit);
-        const std::uint64_t bit = std::uint64_t{1} << unit % 64;
-        if (seen[unit / 64] & bit) continue;
-        seen[unit / 64] |= bit;
-        ++result.ngrams;
-        result.exposure_slope += header.exposure_slope;
-        route(header.suffix);
-        const std::uint32_t* postings = records + unit * kRecordUnit + kHeaderWords;
-        std::size_t copied = 0;
-        do {
-          std::memcpy(&postings_[result.postings + copied], postings + copied, kCopyWords * 4);
-        } while ((copied += kCopyWords) < header.count);
-        result.postings += header.count;
-        if (result.postings > kPostingBatch) add_postings(std::exchange(result.postings, 0));
-      }
+      references = {suffixes, size};
     }
-    for (std::size_t i = 0; i < queued; ++i) seen[queue[i] / 64] = 0;
-    return result;
+    piece.records = {records, distinct};
+    for (const std::uint32_t unit : piece.records) seen[unit / 64] = 0;
+    return {entries_.get(), rows};
   }
-
-  void add_postings(std::size_t count) {
-    const Posting* postings = postings_.get();
-    std::int32_t* totals = posting_totals_.data();
-    const std::size_t mask = posting_totals_.size() - 1;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) totals[postings[i].author & mask] += postings[i].weight;
-  }
-
-  struct Rows {
-    std::size_t ngrams = 0, added = 0, subtracted = 0;
-  };
 
   // A row includes its suffixes, so the first of those that is already counted is subtracted.
-  Rows visit_rows(std::size_t entries) {
+  template <class Isa>
+  void visit_rows(Isa isa, Piece& piece, References entries, std::uint32_t* added,
+                  std::uint32_t* subtracted) {
+    // Stamps only rise, so a row is counted in this piece if its stamp is not below this one.
     if (++stamp_ == 0) {
       std::ranges::fill(row_stamps_, Stamp{});
       stamp_ = 1;
     }
-    const Stamp stamp{stamp_};
+    const std::uint8_t stamp = stamp_;
     Stamp* stamps = row_stamps_.data();
     const std::uint32_t* suffixes = table_.row_suffixes.data();
-    std::uint32_t *queue = row_queue_.get(), *added = added_.get(), *subtracted = subtracted_.get();
-    const std::uint8_t* rows = table_.rows.data();
-    const std::size_t width = width_, prefetched = std::min<std::size_t>(width, 256);
-    Rows result;
-    stamps[0] = stamp;
-    for (std::size_t i = 0; i < entries; ++i) {
-      added[result.added] = queue[i];
-      result.added += std::exchange(stamps[queue[i]], stamp) != stamp;
-    }
-    for (std::size_t i = 0; i < result.added; ++i) {
-      queue[i] = suffixes[added[i]];
-      for (std::size_t line = 0; line < prefetched; line += 64) {
-        __builtin_prefetch(rows + added[i] * width + line, 0, 2);
+    std::uint32_t* __restrict rows = next_.get(), * __restrict before = stamps_before_.get(),
+                              *end = subtracted;
+    const auto mark = [&](const std::uint32_t* marked, std::size_t count) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count; ++i) {
+        before[i] = static_cast<std::uint32_t>(std::exchange(stamps[marked[i]], Stamp{stamp}));
       }
+    };
+    stamps[0] = Stamp{stamp};
+    mark(entries.data(), entries.size());
+    piece.added = {added, keep(isa, entries.data(), before, entries.size(), stamp, true, added)};
+    piece.ngrams = piece.records.size();
+    std::uint32_t* __restrict wave = wave_.get();
+    for (References longer = piece.added; !longer.empty();) {
+      std::size_t count = longer.size();
+      piece.ngrams += count;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count; ++i) wave[i] = suffixes[longer[i]];
+      count = keep(isa, wave, wave, count, 1, false, rows) - rows;
+      mark(rows, count);
+      end = keep(isa, rows, before, count, stamp, false, end);
+      longer = {entries_.get(), keep(isa, rows, before, count, stamp, true, entries_.get())};
     }
-    for (std::size_t waiting = result.added; waiting > 0;) {
-      result.ngrams += waiting;
-      std::size_t fresh = 0;
-      for (std::size_t i = 0; i < waiting; ++i) {
-        const std::uint32_t row = queue[i];
-        const bool counted = std::exchange(stamps[row], stamp) == stamp;
-        subtracted[result.subtracted] = row;
-        result.subtracted += counted;
-        queue[fresh] = suffixes[row];
-        fresh += !counted;
-      }
-      waiting = fresh;
+    piece.subtracted = {subtracted, end};
+  }
+
+  template <class Isa>
+  void add_up(Isa isa, const Piece& piece) {
+    if (piece.ngrams == 0) return;
+    std::int32_t* __restrict from_rows = row_totals_.data(), * __restrict from_postings =
+                                                                 posting_totals_.data();
+    std::fill_n(from_rows, width_, 0);
+    std::fill_n(from_postings, width_, 0);
+    add_rows<isa.bytes>(table_.rows.data(), width_, piece.added, 1, kRowZero, from_rows);
+    const float slope = add_postings(piece.records, from_postings);
+    add_rows<isa.bytes>(table_.rows.data(), width_, piece.subtracted, -1, kRowZero, from_rows);
+
+    const float share = piece_share(piece.ngrams);
+    const float scale = table_.unit / kPostingFineness * share / piece_norm(piece.ngrams);
+    const float* __restrict exposures = table_.exposures.data();
+    float* __restrict scores = piece.scores;
+    for (std::size_t a = 0, end = authors_; a < end; ++a) {
+      scores[a] +=
+          (from_rows[a] * kPostingFineness + from_postings[a] + slope * exposures[a]) * scale;
     }
-    return result;
+    *piece.shares += share;
+  }
+
+  // Gathers the postings into one list first, so that no loop has an unpredictable length.
+  // Returns the sum of the records' exposure slopes.
+  std::int32_t add_postings(std::span<const std::uint32_t> records, std::int32_t* totals) {
+    Posting* postings = postings_.get();
+    const std::size_t mask = posting_totals_.size() - 1;
+    std::size_t count = 0;
+    const auto flush = [&] {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count; ++i)
+        totals[postings[i].author & mask] += postings[i].weight;
+      count = 0;
+    };
+    std::int32_t slope = 0;
+    for (const std::size_t unit : records) {
+      const std::uint32_t* words = table_.records.data() + unit * kRecordUnit;
+      const auto header = load<RecordHeader>(words);
+      slope += header.exposure_slope;
+      std::size_t copied = 0;
+      do {
+        std::memcpy(postings + count + copied, words + kHeaderWords + copied, kCopyWords * 4);
+      } while ((copied += kCopyWords) < header.count);
+      if ((count += header.count) > kPostingBatch) flush();
+    }
+    flush();
+    return slope;
   }
 
   // Not a character type, so that the compiler knows a write to one changes nothing else.
@@ -281,21 +246,21 @@ class NgramScorer::NgramSession final : public Scorer::Session {
 
   const NgramTable& table_;
   const CommonTokens& common_;
-  const std::size_t row_count_, width_;
+  const std::size_t authors_, width_;
+  const std::uint32_t row_count_;
+  Lookup lookup_;
   Decoder decode_;
   MessageViews message_;
+  std::vector<Piece> pieces_;
+  std::vector<float> shares_;
   std::uint8_t stamp_ = 0;
   std::vector<Stamp> row_stamps_;
   std::vector<std::uint64_t> records_seen_;
   LargeVector<std::int32_t> row_totals_, posting_totals_;
-  std::unique_ptr<std::uint64_t[]> keys_ = scratch<std::uint64_t>(kNgrams);
-  std::unique_ptr<std::int32_t[]> pending_ = scratch<std::int32_t>(kPlaces);
-  std::unique_ptr<std::uint32_t[]> references_ = scratch<std::uint32_t>(kPlaces),
-                                   record_queue_ = scratch<std::uint32_t>(kNgrams + 2 * kPlaces),
-                                   row_queue_ = scratch<std::uint32_t>(kPlaces),
-                                   added_ = scratch<std::uint32_t>(kPlaces),
-                                   subtracted_ = scratch<std::uint32_t>(kPlaces);
-  std::unique_ptr<Posting[]> postings_ = scratch<Posting>(kPostingBatch + 65536 + kCopyWords);
+  Numbers wave_ = scratch(), next_ = scratch(), entries_ = scratch(), stamps_before_ = scratch(),
+          added_ = scratch(), subtracted_ = scratch(), records_ = scratch(kPlaces * kMaxOrder);
+  std::unique_ptr<Posting[]> postings_ =
+      std::make_unique_for_overwrite<Posting[]>(kPostingBatch + 65536 + kCopyWords);
 };
 
 NgramScorer::NgramScorer(const NgramTable& table) : table_(table), common_(table.common_tokens) {
@@ -307,7 +272,7 @@ std::unique_ptr<Scorer::Session> NgramScorer::session() const {
 }
 
 float NgramScorer::weight(std::uint64_t key, std::size_t author) const {
-  const std::size_t reference = find(Isa<16>(), buckets_of(table_), key);
+  const std::size_t reference = find_reference(table_.bucket_span(), key);
   const std::size_t row_count = table_.row_suffixes.size();
   if (reference == 0) return std::numeric_limits<float>::quiet_NaN();
   if (reference < row_count) {

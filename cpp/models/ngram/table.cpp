@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/lanes.hpp"
 #include "models/ngram/weighting.hpp"
 
 namespace whowrote {
@@ -71,6 +72,16 @@ float choose_unit(std::span<const float> rows) {
 
 }  // namespace
 
+std::uint32_t find_reference(std::span<const Bucket> buckets, std::uint64_t key) {
+  std::size_t at = Bucket::home(key, buckets.size());
+  for (std::size_t probes = 0; probes < buckets.size(); ++probes) {
+    const std::uint32_t reference = value_of(Isa<16>(), buckets[at].checks, Bucket::check(key));
+    if (reference != 0 || !buckets[at].is_full()) return reference;
+    at = at + 1 == buckets.size() ? 0 : at + 1;
+  }
+  return 0;
+}
+
 OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting,
                             const Workers& workers) {
   const NgramIndex& index = evidence.index;
@@ -127,7 +138,7 @@ OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting
     });
   }
 
-  table.records.resize(units * kRecordUnit + kCopyWords);
+  table.records.resize(units * kRecordUnit + kSpareWords);
   const auto fine = [per_unit = kPostingFineness / table.unit](float weight) {
     return static_cast<std::int16_t>(quantise(weight * per_unit, 32767));
   };
@@ -165,7 +176,7 @@ void validate(const NgramTable& table) {
   const std::size_t authors = table.exposures.size(), row_count = table.row_suffixes.size();
   require(authors > 0 && authors <= kMaxAuthors && row_count > 0 &&
               table.rows.size() == row_count * row_width(authors) &&
-              table.records.size() >= kCopyWords && !table.buckets.empty() &&
+              table.records.size() >= kSpareWords && !table.buckets.empty() &&
               table.buckets.size() % kBucketWords == 0 && table.unit > 0 && table.unit < 1e6 &&
               std::ranges::all_of(
                   table.exposures, [](float x) { return std::abs(x) < 1e6; }) &&

@@ -20,13 +20,17 @@ struct Bucket {
   std::uint32_t checks[kSlots];
   std::uint32_t references[kSlots];
 
-  static std::size_t home(std::uint64_t key, std::size_t count) {
-    return (key >> 32) * count >> 32;
+  bool is_full() const { return checks[kSlots - 1] != 0; }
+
+  static std::uint32_t home(std::uint64_t key, std::uint32_t count) {
+    return static_cast<std::uint32_t>((key >> 32) * count >> 32);
   }
   static std::uint32_t check(std::uint64_t key) {
     return static_cast<std::uint32_t>(key >> 16) | 1;
   }
 };
+
+std::uint32_t find_reference(std::span<const Bucket> buckets, std::uint64_t key);
 
 // Rows are padded to whole blocks. In a block, authors k and 32 + k share a 16-bit lane.
 inline constexpr std::size_t kRowBlock = 64;
@@ -55,8 +59,8 @@ inline constexpr std::size_t kHeaderWords = 2;
 inline std::size_t record_units(std::size_t postings) {
   return (kHeaderWords + postings + kRecordUnit - 1) / kRecordUnit;
 }
-// Postings are copied this many at a time, so the records end in as many spare words.
-inline constexpr std::size_t kCopyWords = 16;
+// Postings are copied this many at a time, so the records end in spare words.
+inline constexpr std::size_t kCopyWords = 16, kSpareWords = 2 * kCopyWords;
 
 template <template <class> class Storage>
 struct NgramTableOf {
@@ -68,6 +72,10 @@ struct NgramTableOf {
   Storage<float> exposures;
   float unit;  // The weight of one step in a row.
   bool topic_blind;
+
+  std::span<const Bucket> bucket_span() const {
+    return {reinterpret_cast<const Bucket*>(buckets.data()), buckets.size_bytes() / sizeof(Bucket)};
+  }
 };
 
 using NgramTable = NgramTableOf<Borrowed>;
