@@ -93,7 +93,7 @@ def test_too_little_to_calibrate_still_ranks_and_says_why(writers, messages, mis
 def test_verify_is_two_sided_and_bounded(model, questioned):
     own = questioned.texts[::30]
     same, other = model.verify(own, "w000"), model.verify(own, "w001")
-    assert same.bounds[0] <= other.log10_lr < -0.3 < 1 < same.log10_lr <= same.bounds[1] + 1e-6 < 5
+    assert same.bounds[0] <= other.log10_lr < -0.3 < 1 < same.log10_lr <= same.bounds[1] < 5
     assert same.verdict.endswith("support for this author")
     assert other.verdict.endswith("support for another author")
     each = model.verify(questioned.texts, "w000", each=True)
@@ -137,4 +137,4 @@ def test_thresholds_keep_their_rate_on_average(strangers, rate):
     found = [
         at_rate(rate, ALARM_RATES, limits.match_thresholds(d, np.arange(strangers))) for d in draws
     ]
-    assert rate / 4 < np.mean(np.exp(-np.array(found))) <= rate * 1.1
+    assert rate / 5 < np.mean(np.exp(-np.array(found))) <= rate * 1.1

@@ -30,9 +30,9 @@ def reports(run, known, questioned, tmp_path):
         ),
     )
     commands = {
-        "rank": (known_file, asked, "--group-by", "author"),
+        "rank": (known_file, asked, "--group-by", "author", "--false-alarm", 0.1),
         "verify": (known_file, asked, "--author", HOSTILE),
-        "link": (dump,),
+        "link": (dump, "--top", 1),
     }
     for verb, arguments in commands.items():
         assert run(verb, *arguments, "--report", tmp_path / f"{verb}.html")[0] == 0

@@ -21,7 +21,7 @@ def test_a_saved_or_pickled_model_is_whole(any_model, questioned, tmp_path):
     for copy in (whowrote.load(tmp_path / "model"), pickle.loads(pickle.dumps(any_model))):
         ranking = copy.rank(questioned.texts, questioned.authors)
         for name in ("authors", "scores", "probabilities", "matches", "shortlist"):
-            assert np.array_equal(getattr(ranking, name), getattr(expected, name))
+            np.testing.assert_array_equal(getattr(ranking, name), getattr(expected, name))
         assert copy.explain(questioned.texts[0], "w000") == any_model.explain(
             questioned.texts[0], "w000"
         )

@@ -56,14 +56,17 @@ def test_a_duel_agrees_with_scikit_learn(known, questioned):
     expected = LinearSVC(C=cost, tol=1e-8).fit(scaling(samples.values), samples.authors == 0)
     margins = expected.decision_function(scaling(sampled(samples, questioned.texts)))
     scores = model.decision_function(questioned.texts)[:, 0]
-    clear = np.abs(margins) > 0.05
-    votes = (margins > 0) + 0.5 * margins / (1 + np.abs(margins))
-    np.testing.assert_allclose(scores[clear], votes[clear], atol=0.02)
+    np.testing.assert_allclose(scores, margins, atol=0.03)
 
 
-def test_every_pair_casts_one_vote(known, questioned):
-    model, _ = fitted(known, "pairwise")
-    assert (model.decision_function(questioned.texts).round().sum(axis=1) == 30 * 29 / 2).all()
+def test_authors_are_ranked_by_duels_won(known, questioned):
+    model, samples = fitted(known, "pairwise")
+    scaling = Scaling.of(samples.values)
+    planes = svm.train_pairs(scaling(samples.values), samples.starts, 0.3, 1).reshape(435, -1)
+    margins = scaling(sampled(samples, questioned.texts[:20])) @ planes[:, :-1].T + planes[:, -1]
+    winners = np.where(margins > 0, *np.triu_indices(30, 1))
+    for won, order in zip(winners, model.rank(questioned.texts[:20], top=30).indices, strict=True):
+        assert (np.diff(np.bincount(won, minlength=30)[order]) <= 0).all()
 
 
 def test_too_many_pairs_are_refused_with_the_way_out():

@@ -1,5 +1,8 @@
 #include "models/pairwise.hpp"
 
+#include <numeric>
+#include <tuple>
+
 #include "kernels/reduce.hpp"
 
 namespace whowrote {
@@ -12,6 +15,7 @@ class PairwiseSession final : public SampleSession {
         pooled_(projection.features->size()),
         margins_(projection.columns()),
         votes_(authors),
+        order_(authors),
         margin_sums_(authors) {}
 
  private:
@@ -26,9 +30,14 @@ class PairwiseSession final : public SampleSession {
       project<isa.bytes>(projection_.matrix, projection_.rows(), mean, margins_.data());
       count_votes();
     });
-    for (std::size_t a = 0; a < votes_.size(); ++a) {
-      const float margin = margin_sums_[a] / (votes_.size() - 1);
-      scores[a] = votes_[a] + 0.5f * margin / (1 + std::abs(margin));
+    require(std::isfinite(sum_of(std::span<const float>(margin_sums_))),
+            "the model gave a score that is not a number");
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, std::greater(),
+                      [&](std::int32_t a) { return std::tuple(votes_[a], margin_sums_[a], -a); });
+    std::ranges::sort(margin_sums_, std::greater());
+    for (std::size_t place = 0; place < order_.size(); ++place) {
+      scores[order_[place]] = margin_sums_[place] / (order_.size() - 1);
     }
   }
 
@@ -54,7 +63,7 @@ class PairwiseSession final : public SampleSession {
 
   SparseSum pooled_;
   LargeVector<float> margins_;
-  std::vector<std::int32_t> votes_;
+  std::vector<std::int32_t> votes_, order_;
   std::vector<float> margin_sums_;
 };
 

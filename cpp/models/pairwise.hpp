@@ -5,8 +5,9 @@
 
 namespace whowrote {
 
-// A score is the number of duels won, plus less than half a vote for the mean margin, which
-// settles ties. A pooled query is judged by its pieces' mean margin.
+// Authors are ordered by duels won, and then by mean margin. A count of votes says nothing of how
+// clear they were, so the author in each place scores the mean margin that holds that place.
+// A pooled query is judged by its pieces' mean features.
 class PairwiseScorer final : public SampleScorer {
  public:
   // The projection's columns are the pairs, in the order of train_pairs.

@@ -15,7 +15,8 @@ constexpr std::uint64_t kMix = 0x9E3779B97F4A7C15;
 constexpr std::uint32_t kPassageLetters = 32, kShortestCopy = 12, kMostProbes = 64;
 
 // A character's code has a hash of it in the high bits if it is content, and these in the low.
-constexpr std::uint32_t kVisible = 1, kIsLetter = 2, kIsUnspaced = 4, kJoins = 8, kContent = 1u << 31;
+constexpr std::uint32_t kVisible = 1, kIsLetter = 2, kIsUnspaced = 4, kJoins = 8,
+                        kContent = 1u << 31;
 // How many of a text's spellings are looked up.
 constexpr std::size_t kSampledSpellings = 32;
 constexpr std::size_t kContext = 3, kSpare = 16;
@@ -23,9 +24,9 @@ constexpr std::size_t kContext = 3, kSpare = 16;
 std::uint32_t code_of(char32_t c) {
   const std::uint64_t scrambled = fold_case(c) * kMix;
   const auto hash = static_cast<std::uint32_t>((scrambled ^ scrambled >> 31) * kMix >> 32) & ~15u;
-  return has(c, kLetter | kDigit | kMark | kPictograph) * (hash | kContent) | !has(c, kSpace) * kVisible |
-         has(c, kLetter) * kIsLetter | has(c, kUnspaced) * kIsUnspaced |
-         (has(c, kLetter | kMark) && !has(c, kUnspaced)) * kJoins;
+  return has(c, kLetter | kDigit | kMark | kPictograph) * (hash | kContent) |
+         !has(c, kSpace) * kVisible | has(c, kLetter) * kIsLetter |
+         has(c, kUnspaced) * kIsUnspaced | (has(c, kLetter | kMark) && !has(c, kUnspaced)) * kJoins;
 }
 
 const auto kCommonCodes = [] {
@@ -90,7 +91,8 @@ void TextProbe::read(const Text& raw) {
       for (auto* buffer : {&codes_, &hashes_, &kept_}) buffer->resize(room);
       passages_.resize(room);
     }
-    std::uint32_t *__restrict codes = codes_.data() + kContext, *__restrict hashes = hashes_.data(), *kept = kept_.data();
+    std::uint32_t* __restrict codes = codes_.data() + kContext, * __restrict hashes = hashes_.data(),
+                              *kept = kept_.data();
     for (std::size_t at = 0; at < size; ++at) {
       codes[at] = text[at] < kCommonCodes.size() ? kCommonCodes[text[at]] : code_of(text[at]);
     }
@@ -174,30 +176,34 @@ void screen(const ScreenTables& tables, Texts texts, Screening* results, const W
   // Passages are looked up a few texts after they are asked for.
   constexpr std::size_t kRun = 16;
   workers.for_each((texts.size() + kRun - 1) / kRun, 16, [&] {
-    return [&, probe = TextProbe(), passages = std::vector<std::uint64_t>()](std::size_t run) mutable {
-      const std::size_t first = run * kRun, count = std::min(kRun, texts.size() - first);
-      std::array<std::size_t, kRun + 1> starts{};
-      passages.clear();
-      for (std::size_t i = 0; i < count; ++i) {
-        prefetch(texts[std::min(first + i + 8, texts.size() - 1)]);
-        probe.read(texts[first + i]);
-        results[first + i] = {static_cast<std::int32_t>(probe.length), static_cast<std::int32_t>(probe.words),
-                              static_cast<std::int32_t>(probe.spellings.size()), count_familiar(tables, probe.spellings), 0};
-        for (const std::uint64_t passage : probe.passages) {
-          __builtin_prefetch(&tables.passages[passage_home(passage, tables.passages.size())]);
-          passages.push_back(passage);
-        }
-        starts[i + 1] = passages.size();
-      }
-      for (std::size_t i = 0; i < count; ++i) {
-        std::size_t copied = 0;
-        bool found = false;
-        for (std::size_t at = starts[i]; at < starts[i + 1]; ++at) {
-          copied += found = tables.passages[passage_slot(tables.passages, passages[at])] == passage_check(passages[at]);
-        }
-        results[first + i].is_copy = is_copy(found, copied, starts[i + 1] - starts[i]);
-      }
-    };
+    return
+        [&, probe = TextProbe(), passages = std::vector<std::uint64_t>()](std::size_t run) mutable {
+          const std::size_t first = run * kRun, count = std::min(kRun, texts.size() - first);
+          std::array<std::size_t, kRun + 1> starts{};
+          passages.clear();
+          for (std::size_t i = 0; i < count; ++i) {
+            prefetch(texts[std::min(first + i + 8, texts.size() - 1)]);
+            probe.read(texts[first + i]);
+            results[first + i] = {static_cast<std::int32_t>(probe.length),
+                                  static_cast<std::int32_t>(probe.words),
+                                  static_cast<std::int32_t>(probe.spellings.size()),
+                                  count_familiar(tables, probe.spellings), 0};
+            for (const std::uint64_t passage : probe.passages) {
+              __builtin_prefetch(&tables.passages[passage_home(passage, tables.passages.size())]);
+              passages.push_back(passage);
+            }
+            starts[i + 1] = passages.size();
+          }
+          for (std::size_t i = 0; i < count; ++i) {
+            std::size_t copied = 0;
+            bool found = false;
+            for (std::size_t at = starts[i]; at < starts[i + 1]; ++at) {
+              copied += found = tables.passages[passage_slot(tables.passages, passages[at])] ==
+                                passage_check(passages[at]);
+            }
+            results[first + i].is_copy = is_copy(found, copied, starts[i + 1] - starts[i]);
+          }
+        };
   });
 }
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 import whowrote
 from whowrote import inputs, storage
 from whowrote._core import Scorer
-from whowrote.calibration.assessment import Calibration
+from whowrote.calibration.assessment import Assessment, Calibration
 from whowrote.errors import WhowroteError
 from whowrote.examples import Examples
 from whowrote.methods import make_method
@@ -94,7 +94,9 @@ class Model:
     @classmethod
     def decode(cls, data: mmap.mmap | bytes, place: object) -> Self:
         try:
-            return cls._assemble(*storage.decode(data, place))
+            model = cls._assemble(*storage.decode(data, place))
+            model._try_out()
+            return model
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
             if str(error).startswith(f"{place}: "):
                 raise
@@ -124,6 +126,13 @@ class Model:
             Calibration.from_json(values["calibration"]),
             Examples(arrays["examples"], arrays["example_starts"]),
         )
+
+    def _try_out(self) -> None:
+        """Scores a single and a pooled query, so that parts that do not fit fail now."""
+        queries = inputs.as_queries(["a b"] * 3, [0, 1, 1])
+        found = Assessment(self.scorer, self.calibration, self.screen(queries, 1), 1, coverage=0.9)
+        found.open_set(0.01, 0.5)
+        found.log10_ratios()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (b"".join(self.encode()),)

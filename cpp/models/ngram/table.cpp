@@ -62,12 +62,28 @@ LargeVector<float> cumulative_rows(const Evidence& evidence, const Weighting& we
   return rows;
 }
 
-// Steps of a twelfth of the typical weight: finer would clip the strongest habits.
-float choose_unit(std::span<const float> rows) {
-  constexpr std::size_t kStride = 7;
-  double squares = 0;
-  for (std::size_t at = 0; at < rows.size(); at += kStride) squares += rows[at] * rows[at];
-  return std::max(std::sqrt(squares * kStride / rows.size()) / 12, 1e-3);
+// The step with the least error from rounding and clipping, for rows read as often as in training.
+float choose_unit(std::span<const float> rows, const Evidence& evidence) {
+  constexpr std::size_t kSteps = 48, kSampled = 200'000;
+  constexpr float kFinest = 1e-3f, kGrowth = 1.2f;
+  const std::size_t authors = evidence.exposures.size(),
+                    stride = 1 + rows.size() / kSampled / 2 * 2;
+  std::array<double, kSteps> errors{};
+  double reads = 0;
+  for (std::size_t at = authors; at < rows.size(); at += stride) {
+    const float frequency =
+        evidence.index.pieces_with(evidence.dense_features[at / authors - 1]).size();
+    reads += frequency;
+    float unit = kFinest;
+    for (std::size_t step = 0; step < kSteps && std::abs(rows[at]) > 127 * unit;
+         ++step, unit *= kGrowth) {
+      errors[step] += frequency * std::pow(std::abs(rows[at]) - 127 * unit, 2);
+    }
+  }
+  const auto unit_of = [](std::size_t step) { return kFinest * std::pow(kGrowth, step); };
+  for (std::size_t step = 0; step < kSteps; ++step)
+    errors[step] += reads * std::pow(unit_of(step), 2) / 12;
+  return reads > 0 ? unit_of(std::ranges::min_element(errors) - errors.begin()) : 0.05f;
 }
 
 }  // namespace
@@ -121,7 +137,7 @@ OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting
   }
   {
     const auto rows = cumulative_rows(evidence, weighting, table.row_suffixes, workers);
-    table.unit = choose_unit(rows);
+    table.unit = choose_unit(rows, evidence);
     table.rows.assign(row_count * width, kRowZero);
     workers.for_each(row_count, 256, [&] {
       return [&, steps = std::vector<std::uint8_t>(width, kRowZero)](std::size_t row) mutable {

@@ -57,7 +57,7 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
     seen = _Outcomes.of(trials, result)
 
     # Both kinds weigh the same, and together as much as their writers' independent queries.
-    independent = min(np.sqrt(np.bincount(writers[kind])).sum() for kind in (known, ~known))
+    independent = min(limits.independent_queries(writers[kind]) for kind in (known, ~known))
     balance = independent / np.where(known, known.sum(), (~known).sum())
     presence = regression.fit(
         seen.presence_design,
@@ -107,7 +107,7 @@ def _fit_sharpness(trials: list[Trial], span: list[float], random: np.random.Gen
         prior=np.array([np.log(1.5 / typical), 0.3, 0, 0]),
         precision=np.array([1.0, 10, 200, 10]),
     )
-    weights[0] -= power * np.log(typical + floor)
+    weights[0] -= power * float(np.log(typical + floor))
     return Scale(span, weights, floor, power, [], [], [], [])
 
 
@@ -115,7 +115,7 @@ def _fit_sharpness(trials: list[Trial], span: list[float], random: np.random.Gen
 class _Outcomes:
     summaries: list[Summary]
     presence_design: NDArray[np.float64]
-    gaps: Numbers  # The writer's log odds below first place. A tie is no win.
+    gaps: Numbers  # The writer's log odds below the best rival; a tie is no win.
 
     @classmethod
     def of(cls, trials: list[Trial], fitted: Scale) -> "_Outcomes":
@@ -124,10 +124,11 @@ class _Outcomes:
             amounts = fitted.amounts(trial.lengths)
             summary = summarise_scores(trial.scores, fitted, amounts)
             own = trial.scores[np.arange(len(amounts)), trial.truths]
-            tied = np.count_nonzero(trial.scores == summary.best[:, None], axis=1) > 1
+            is_rival = np.arange(summary.authors) != trial.truths[:, None]
+            rival = trial.scores.max(axis=1, where=is_rival, initial=-np.inf)
             summaries.append(summary)
             designs.append(_design(scale.presence_terms(summary, amounts)))
-            gaps.append(summary.sharpness * (summary.best - own) + 1e-4 * tied)
+            gaps.append(summary.sharpness * (rival - own))
         return cls(summaries, np.concatenate(designs), np.concatenate(gaps))
 
 
@@ -179,12 +180,12 @@ def _band(
         shares: list[float] = (passed / among.sum()).round(4).tolist()
         return shares
 
-    first = known & (gaps == 0)
+    first = known & (gaps < 0)
     return Band(
         amount=float(np.median(fitted.amounts(lengths))),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
-        gaps=limits.shortlist_gaps(gaps[known]).astype(float).round(4).tolist(),
+        gaps=limits.shortlist_gaps(gaps[known], writers[known]).astype(float).round(4).tolist(),
         thresholds=thresholds.astype(float).round(4).tolist(),
         queries=int(known.sum()),
         stranger_queries=int((~known).sum()),

@@ -3,39 +3,47 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from whowrote.calibration.holdout import STRANGER_SETS
 from whowrote.calibration.scale import ALARM_RATES, MISS_RATES, Numbers
 
 # Strangers' match strengths are taken to fall off exponentially past this share of them.
 TAIL = 0.2
-# How many standard errors of caution go into a threshold.
-CAUTION = 0.7
+# The model has this many times the candidates of a trial, which held some out as strangers.
+MORE_CANDIDATES = STRANGER_SETS / (STRANGER_SETS - 1)
 
 
-def shortlist_gaps(gaps: Numbers) -> Numbers:
+def independent_queries(writers: NDArray[np.int64]) -> float:
+    """One writer's queries are alike: four are taken to be worth two."""
+    return float(np.sqrt(np.bincount(writers)).sum())
+
+
+def _cautious(rates: Numbers, independent: float) -> Numbers:
+    """Rates lowered by about one standard error."""
+    return np.asarray(rates / (1 + np.sqrt((1 - rates) / (independent * rates)).clip(max=3)))
+
+
+def shortlist_gaps(gaps: Numbers, writers: NDArray[np.int64]) -> Numbers:
     """Conformal quantiles of how far writers were behind first place; past the data, no limit."""
-    ordered = np.append(np.sort(gaps), 1e3)
-    places = np.ceil((len(gaps) + 1) * (1 - MISS_RATES)).astype(int).clip(1) - 1
-    return np.asarray(ordered[places])
+    # With more rivals, the best one's odds are higher in about the same proportion.
+    ordered = np.append((np.sort(gaps) + np.log(MORE_CANDIDATES)).clip(min=0), 1e3)
+    covered = 1 - _cautious(MISS_RATES, independent_queries(writers))
+    return np.asarray(ordered[np.ceil((len(gaps) + 1) * covered).astype(int).clip(1) - 1])
 
 
 def match_thresholds(strengths: Numbers, writers: NDArray[np.int64]) -> Numbers:
-    """For each of ALARM_RATES, a strength that strangers pass no more often.
-
-    One writer's queries are alike, so the margin of caution follows the number of writers.
-    """
-    _, writer, counts = np.unique(writers, return_inverse=True, return_counts=True)
-    # Four queries by one writer are taken to be worth two.
-    independent = np.sqrt(counts).sum()
-    rates = ALARM_RATES / (
-        1 + CAUTION * np.sqrt((1 - ALARM_RATES) / (independent * ALARM_RATES)).clip(max=3)
-    )
-
+    """For each of ALARM_RATES, a strength that strangers pass no more often."""
+    independent = independent_queries(writers)
+    # The strongest false matches are to look-alikes, whose number grows with the candidates.
+    strongest = np.log10(0.1 / ALARM_RATES).clip(0, 1)
+    rates = _cautious(ALARM_RATES, independent) / MORE_CANDIDATES**strongest
     order = np.argsort(-strengths, kind="stable")
-    weights = counts[writer[order]] ** -0.5 / independent
+    weights = np.bincount(writers)[writers[order]] ** -0.5 / independent
     ordered, shares = strengths[order], np.cumsum(weights)
     observed = np.interp(rates, shares, ordered)
     start = np.interp(TAIL, shares, ordered)
     excess = np.sum(weights * np.maximum(ordered - start, 0)) / TAIL
+    # The slope is itself uncertain, which matters more the further it is carried.
+    excess *= 1 + 0.5 / np.sqrt(TAIL * independent)
     extrapolated = start + max(excess, 0.1) * np.log(TAIL / rates)
     thinly_observed = rates * independent < 3
     limits = np.where(thinly_observed, np.maximum(observed, extrapolated), observed)
@@ -52,7 +60,7 @@ def ratio_bounds(
     """
 
     def upper(right: Numbers, wrong: Numbers, wrong_count: float) -> float:
-        limits = np.arange(1, 901) / 100
+        limits = np.arange(1, 577) / 64  # Exact as float32.
         missed = np.searchsorted(np.sort(right), limits) / len(right)
         misled = 1 - np.searchsorted(np.sort(wrong), limits) / len(wrong)
         misled = (misled * wrong_count + 1) / (wrong_count + 1)
