@@ -28,7 +28,10 @@ def tweets(folder: Path) -> None:
 
     def rank_file(count: int, repeats: int) -> tuple[float, float]:
         path = write_stream(folder / "in.jsonl", texts, count)
-        return min(run_command("rank", saved, path, "--format", "jsonl") for _ in range(repeats))
+        (folder / "out.jsonl").unlink(missing_ok=True)
+        return min(
+            run_command("rank", saved, path, "-o", folder / "out.jsonl") for _ in range(repeats)
+        )
 
     million = list(itertools.islice(itertools.cycle(texts), 1_000_000))
     in_memory, whole = best_seconds(lambda: model.rank(million)), rank_file(1_000_000, 3)[0]

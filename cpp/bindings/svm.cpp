@@ -42,16 +42,22 @@ Array<float> score_samples(const SampleScorer& scorer, const Array<float>& sampl
   Array<float> scores({bounds.size() - 1, authors});
   float* out = scores.mutable_data();
   in_parallel(threads, [&](const Workers& workers) {
-    workers.for_each(bounds.size() - 1, 8, [&] {
+    constexpr std::size_t kTurn = 32;
+    const std::size_t count = bounds.size() - 1;
+    workers.for_each((count + kTurn - 1) / kTurn, 1, [&] {
       return [&, session = scorer.sample_session(),
-              sample = SparseSum(width)](std::size_t query) mutable {
-        for (auto row = bounds[query]; row < bounds[query + 1]; ++row) {
-          for (std::uint32_t column = 0; column < width; ++column) {
-            sample.add(column, std::max(values[row * width + column], 0.0f));
+              sample = SparseSum(width)](std::size_t turn) mutable {
+        for (std::size_t query = turn * kTurn; query < std::min(count, (turn + 1) * kTurn);
+             ++query) {
+          for (auto row = bounds[query]; row < bounds[query + 1]; ++row) {
+            for (std::uint32_t column = 0; column < width; ++column) {
+              sample.add(column, std::max(values[row * width + column], 0.0f));
+            }
+            session->add(sample.drain());
           }
-          session->add(sample.drain());
+          session->finish(out + query * authors);
         }
-        session->finish(out + query * authors);
+        session->flush();
       };
     });
   });

@@ -8,28 +8,33 @@ namespace {
 class OneClassSession final : public SampleSession {
  public:
   explicit OneClassSession(const OneClassModel& model)
-      : SampleSession(model.projection),
-        model_(model),
-        sums_(model.biases.size()),
-        products_(model.projection.columns()) {
+      : SampleSession(model.projection, false), model_(model), sums_(model.biases.size()) {
     for (std::size_t column = 0; column < model.means.size(); ++column) {
       blank_square_ += square(model.means[column] * model.inverse_deviations[column]);
     }
   }
 
  private:
-  void add_capped(std::span<const FeatureValue> sample) override {
-    weigh_kernels(sample);
+  void take(std::span<const FeatureValue> sample, float* __restrict products) override {
+    const float per_length = 1 / std::sqrt(std::max(squared_length(sample, products), 1e-12));
+    vectorised([&](auto) {
+      const float reach = 2 * model_.gamma, *__restrict alphas = model_.alphas.data();
+      for (std::size_t i = 0, end = model_.alphas.size(); i < end; ++i) {
+        products[i] = alphas[i] * exp_negative(reach * (products[i] * per_length - 1));
+      }
+    });
     for (std::size_t a = 0; a < sums_.size(); ++a) {
       float decision = -model_.biases[a];
       for (auto i = model_.support_starts[a]; i < model_.support_starts[a + 1]; ++i) {
-        decision += products_[i];
+        decision += products[i];
       }
       sums_[a] += model_.vote ? decision > 0 : decision;
     }
+    ++samples_;
   }
 
-  void write_scores(int samples, float* scores) override {
+  void write_scores(float* scores) override {
+    const float samples = std::exchange(samples_, 0);
     for (std::size_t a = 0; a < sums_.size(); ++a) {
       const float sum = std::exchange(sums_[a], 0);
       scores[a] = model_.vote
@@ -40,23 +45,10 @@ class OneClassSession final : public SampleSession {
 
   static double square(double x) { return x * x; }
 
-  // Leaves alpha times the kernel in products_, for each support vector.
-  void weigh_kernels(std::span<const FeatureValue> sample) {
-    vectorised([&](auto isa) {
-      float* __restrict products = products_.data();
-      project<isa.bytes>(projection_.matrix, projection_.rows(), sample, products);
-      const float per_length = 1 / std::sqrt(std::max(squared_length(sample), 1e-12));
-      const float reach = 2 * model_.gamma, *__restrict alphas = model_.alphas.data();
-      for (std::size_t i = 0, end = model_.alphas.size(); i < end; ++i) {
-        products[i] = alphas[i] * exp_negative(reach * (products[i] * per_length - 1));
-      }
-    });
-  }
-
-  double squared_length(std::span<const FeatureValue> sample) const {
+  double squared_length(std::span<const FeatureValue> sample, const float* products) const {
     double sum = 0;
     for (std::size_t i = 0; i < model_.components; ++i) {
-      sum += square(products_[model_.alphas.size() + i]);
+      sum += square(products[model_.alphas.size() + i]);
     }
     if (model_.components) return sum;
     for (const auto [column, value] : sample) {
@@ -68,7 +60,7 @@ class OneClassSession final : public SampleSession {
 
   const OneClassModel& model_;
   std::vector<float> sums_;
-  LargeVector<float> products_;
+  std::size_t samples_ = 0;
   double blank_square_ = 0;
 };
 

@@ -11,25 +11,14 @@ namespace {
 class PairwiseSession final : public SampleSession {
  public:
   PairwiseSession(const Projection& projection, std::size_t authors)
-      : SampleSession(projection),
-        pooled_(projection.features->size()),
-        margins_(projection.columns()),
-        votes_(authors),
-        order_(authors),
-        margin_sums_(authors) {}
+      : SampleSession(projection, true), votes_(authors), order_(authors), margin_sums_(authors) {}
 
  private:
-  void add_capped(std::span<const FeatureValue> sample) override {
-    for (const auto [column, value] : sample) pooled_.add(column, value);
+  void take(std::span<const FeatureValue>, float* margins) override {
+    vectorised([&](auto) { count_votes(margins); });
   }
 
-  void write_scores(int samples, float* scores) override {
-    const auto mean = pooled_.drain();
-    for (FeatureValue& feature : mean) feature.value /= samples;
-    vectorised([&](auto isa) {
-      project<isa.bytes>(projection_.matrix, projection_.rows(), mean, margins_.data());
-      count_votes();
-    });
+  void write_scores(float* scores) override {
     require(std::isfinite(sum_of(std::span<const float>(margin_sums_))),
             "the model gave a score that is not a number");
     std::iota(order_.begin(), order_.end(), 0);
@@ -41,10 +30,9 @@ class PairwiseSession final : public SampleSession {
     }
   }
 
-  void count_votes() {
+  void count_votes(const float* __restrict margins) {
     std::ranges::fill(votes_, 0);
     std::ranges::fill(margin_sums_, 0);
-    const float* __restrict margins = margins_.data();
     for (std::size_t first = 0; first < votes_.size(); ++first) {
       const std::size_t rivals = votes_.size() - first - 1;
       std::int32_t* __restrict rival_votes = votes_.data() + first + 1;
@@ -61,8 +49,6 @@ class PairwiseSession final : public SampleSession {
     }
   }
 
-  SparseSum pooled_;
-  LargeVector<float> margins_;
   std::vector<std::int32_t> votes_, order_;
   std::vector<float> margin_sums_;
 };

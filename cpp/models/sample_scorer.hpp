@@ -26,37 +26,35 @@ struct Projection {
   }
 };
 
+// Queues samples, projects them a batch at a time, and hands each one's products to the method.
 class SampleSession : public Scorer::Session {
  public:
-  explicit SampleSession(const Projection& projection)
-      : projection_(projection), sampler_(*projection.features) {}
+  // With `averaged`, a query's samples are averaged into one.
+  SampleSession(const Projection& projection, bool averaged);
 
-  void score(std::span<const Texts> queries, float* scores, std::size_t stride) final {
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      sampler_.for_each_sample(queries[i], projection_.sample_length,
-                               [&](std::span<FeatureValue> sample) { add(sample); });
-      finish(scores + i * stride);
-    }
-  }
+  void score(std::span<const Texts> queries, float* scores, std::size_t stride) final;
 
-  // Adds a sample to the current query.
-  void add(std::span<FeatureValue> sample) {
-    for (auto& [column, value] : sample) value = std::min(value, projection_.caps[column]);
-    add_capped(sample);
-    ++samples_;
-  }
-
-  void finish(float* scores) { write_scores(std::max(std::exchange(samples_, 0), 1), scores); }
+  // For samples that are already counted: add each of a query's, finish it, and at last flush.
+  void add(std::span<FeatureValue> sample);
+  void finish(float* scores);
+  void flush();
 
  protected:
-  virtual void add_capped(std::span<const FeatureValue> sample) = 0;
-  virtual void write_scores(int samples, float* scores) = 0;
-
-  const Projection& projection_;
+  virtual void take(std::span<const FeatureValue> sample, float* products) = 0;
+  // From the samples taken since the last call.
+  virtual void write_scores(float* scores) = 0;
 
  private:
+  void enqueue(std::span<const FeatureValue> sample);
+
+  const Projection& projection_;
+  const bool averaged_;
   Sampler sampler_;
-  int samples_ = 0;
+  SparseSum sum_;
+  std::size_t samples_ = 0, queued_ = 0;
+  std::vector<std::vector<FeatureValue>> queue_;
+  std::vector<float*> destinations_;  // Set for a query's last sample.
+  LargeVector<float> products_;
 };
 
 class SampleScorer : public Scorer {

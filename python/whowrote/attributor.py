@@ -219,7 +219,7 @@ class Attributor:
     def save(self, path: PathLike) -> None:
         """Write the model as one file, which holds fragments of the known texts."""
         parts = self.model.encode()
-        with replacing(path) as stream:
+        with replacing(path, durable=True) as stream:
             stream.writelines(parts)
 
     def _screen(self, queries: Queries) -> Screened:

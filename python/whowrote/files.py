@@ -13,8 +13,11 @@ PathLike = str | os.PathLike[str]
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """Writes beside `path`, and takes its place only on success. A device is just written."""
+def replacing(path: PathLike, *, durable: bool = False) -> Iterator[BinaryIO]:
+    """Writes beside `path`, and takes its place only on success. A device is just written.
+
+    `durable` also waits for the disk, so that the file survives a power cut.
+    """
     try:
         if Path(path).exists() and not Path(path).is_file():
             with Path(path).open("wb") as stream:
@@ -27,8 +30,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
                 if target.exists():
                     partial.chmod(stat.S_IMODE(target.stat().st_mode))
                 yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
+                if durable:
+                    stream.flush()
+                    os.fsync(stream.fileno())
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

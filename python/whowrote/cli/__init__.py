@@ -1,5 +1,6 @@
 """The command line. Each verb is a file, imported when it is used."""
 
+import gc
 import logging
 import os
 import sys
@@ -36,6 +37,7 @@ def _run(arguments: Sequence[str] | None) -> None:
         version=whowrote.__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_none",
+        suppress_keyboard_interrupt=False,
     )
     for order, (verb, summary) in enumerate(VERBS.items()):
         app.command(f"whowrote.cli.{verb}:{verb}", name=verb, help=summary, sort_key=order)
@@ -46,6 +48,8 @@ def _run(arguments: Sequence[str] | None) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Parsed rows are many, short-lived and free of cycles.
+    gc.set_threshold(100_000)
     logging.getLogger("whowrote").handlers = [_Notes()]
     try:
         _run(arguments)
@@ -54,7 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         note(f"whowrote: {error}")
         return BAD_INPUT
     except KeyboardInterrupt:
-        return INTERRUPTED
+        # Without waiting for a thread that may be blocked on a pipe.
+        os._exit(INTERRUPTED)
     except MemoryError:
         note("whowrote: out of memory; use less known text, or fewer authors")
         return BAD_INPUT

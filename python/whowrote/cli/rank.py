@@ -6,7 +6,7 @@ from cyclopts import Parameter
 from whowrote.cli import options
 from whowrote.cli.options import Destination, Fitting, Reading, RowFormat, Source
 from whowrote.cli.questions import Questions
-from whowrote.output.findings import FindingWriter
+from whowrote.cli.writing import findings
 from whowrote.output.terminal import note
 
 LONG_RUN = 10
@@ -55,9 +55,7 @@ def rank(
     }
     model.rank([], **request)
     queries = assessed = matches = 0
-    with options.results(output) as stream:
-        default = "jsonl" if questioned == "-" and not stream.isatty() else "table"
-        writer = FindingWriter(stream, options.row_format(format, output, default), model.classes_)
+    with findings(model, questioned, format, output) as write:
         for batch in [questions.whole()] if report else questions.as_they_arrive():
             ranking = model.rank(batch.texts, batch.groups, **request)
             ids = ranking.ids.tolist() if group_by else batch.ids
@@ -66,7 +64,7 @@ def rank(
 
                 groups, sources = batch.groups, [known, questioned]
                 write_ranking(report, model, batch.texts, groups, ranking, ids=ids, sources=sources)
-            writer.ranking(ranking, ids, batch.faults)
+            write(ranking, ids, batch.faults)
             queries += len(ranking)
             assessed += int(ranking.assessed.sum())
             matches += int(ranking.matched.sum())

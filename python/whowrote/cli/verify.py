@@ -6,7 +6,7 @@ from cyclopts import Parameter
 from whowrote.cli import options
 from whowrote.cli.options import Destination, Fitting, Reading, RowFormat, Source
 from whowrote.cli.questions import Questions
-from whowrote.output.findings import FindingWriter
+from whowrote.cli.writing import findings
 
 
 def verify(
@@ -41,9 +41,7 @@ def verify(
     # A model fitted in Python may have numbers for names.
     label = {str(label): label for label in model.classes_.tolist()}.get(author, author)
     model.model.place_of(label)
-    with options.results(output) as stream:
-        default = "jsonl" if questioned == "-" and not stream.isatty() else "table"
-        writer = FindingWriter(stream, options.row_format(format, output, default), model.classes_)
+    with findings(model, questioned, format, output) as write:
         for batch in questions.as_they_arrive() if each and not report else [questions.whole()]:
             found = model.verify(batch.texts, label, each=each)
             ids = batch.ids if each or len(batch.ids) == 1 else [f"{len(batch.ids):,} texts"]
@@ -52,5 +50,5 @@ def verify(
 
                 sources = [known, questioned]
                 write_verification(report, model, batch.texts, found, ids=ids, sources=sources)
-            writer.verification(found, ids, batch.faults)
+            write(found, ids, batch.faults)
     questions.finish()

@@ -40,8 +40,14 @@ class FindingWriter:
         fragments = [f',"note":{json_value(text)}' if text else "" for text in notes]
         self.notes = self.rows.choices(notes) if self.rows.is_csv else Strings(fragments)
 
-    def ranking(self, ranking: Ranking, ids: list[Any], faults: Faults) -> None:
+    def write(self, found: Ranking | Verification, ids: list[Any], faults: Faults) -> None:
         self.batches += 1
+        if isinstance(found, Ranking):
+            self._ranking(found, ids, faults)
+        else:
+            self._verification(found, ids, faults)
+
+    def _ranking(self, ranking: Ranking, ids: list[Any], faults: Faults) -> None:
         if self.kind == "table":
             return self._show_ranking(ranking, ids, faults)
         columns = [
@@ -73,8 +79,7 @@ class FindingWriter:
         blank: dict[str, Any] = {"match": None, "unknown": None, "shortlist": None, "suspects": []}
         self.rows.write(columns, "}]}", _error_rows(ids, faults, blank))
 
-    def verification(self, found: Verification, ids: list[Any], faults: Faults) -> None:
-        self.batches += 1
+    def _verification(self, found: Verification, ids: list[Any], faults: Faults) -> None:
         ratios, status, copied, codes = map(
             np.atleast_1d, (found.log10_lr, found.status, found.copied, found.verdict_codes)
         )
