@@ -1,12 +1,14 @@
 """Top-1 accuracy of the default method on every task, beside scikit-learn if asked."""
 
 import argparse
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.common import load, pool, show
 from benchmarks.peers import ScikitLearn, ScikitLearnFourViews
 from whowrote import Attributor
+from whowrote.methods import ngram
 
 TASKS = ("forum200", "tweets200", "lithuanian", "chinese", "forum900", "federalist")
 
@@ -39,8 +41,11 @@ def peer(model, known, questioned) -> tuple[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="*", default=TASKS)
-    parser.add_argument("--peers", action="store_true", help="slow: forum900 takes half an hour")
+    parser.add_argument("--peers", action="store_true", help="slow, above all on forum900")
+    parser.add_argument("--network", type=Path, help="from tools.train_weighting --without TASK")
     options = parser.parse_args()
+    if options.network:
+        ngram.NETWORK_FILE = options.network
     for task in options.tasks:
         data = load(task, "known"), load(task, "questioned")
         rows = [

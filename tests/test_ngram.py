@@ -7,10 +7,12 @@ from sklearn.svm import LinearSVC
 
 from tests import strategies
 from tests.synthetic import make_corpus
+from tools.episodes import presence_matrix
 from whowrote import Attributor, Corpus
-from whowrote._core import ngram, ngram_training
+from whowrote._core import ngram_training
 from whowrote._core.text import Texts
-from whowrote.methods.ngram import VIEWS, network
+from whowrote.features.ngrams import VIEWS, Occurrences
+from whowrote.methods.ngram import network
 
 NO_TOKENS = np.zeros(0, np.uint32)
 
@@ -19,11 +21,16 @@ def fit(corpus, **settings):
     return Attributor(calibrate=False, **settings).fit(corpus.texts, corpus.authors)
 
 
+def keys_of(text, common_tokens):
+    found = Occurrences.of(Texts([text]), common_tokens, False)
+    return {
+        (VIEWS[view], found.labels[n]): int(found.keys[n]) for n, view in enumerate(found.views)
+    }
+
+
 def test_the_four_views():
     saw = fit(Corpus(["I saw", "i saw"], ["a", "b"])).model.parameters.arrays["common_tokens"]
-    found = ngram.occurrences(Texts(["Well... I saw 3 CATS"]), saw, False, labelled=True)
-    views = (VIEWS[ngram.LEVEL_VIEWS[level]] for level in found["level"])
-    assert set(zip(views, found["label"], strict=True)) >= {
+    assert set(keys_of("Well... I saw 3 CATS", saw)) >= {
         ("characters", "ll..."),
         ("characters", "ATS⟩"),
         ("words", "i saw"),
@@ -35,15 +42,8 @@ def test_the_four_views():
 
 
 def test_the_hashes_that_saved_models_depend_on():
-    found = ngram.occurrences(Texts(["Ąb 你"]), NO_TOKENS, False, labelled=True)
-    keys = dict(
-        zip(
-            zip(found["level"].tolist(), found["label"], strict=True),
-            found["key"].tolist(),
-            strict=True,
-        )
-    )
-    assert [keys[2, "Ąb "], keys[6, "ąb 你"], keys[9, "Aa "]] == [
+    keys = keys_of("Ąb 你", NO_TOKENS)
+    assert [keys["characters", "Ąb "], keys["words", "ąb 你"], keys["shape", "Aa "]] == [
         0xC30A78BAA2420941,
         0x140AD3400C6460A7,
         0xE308A3B31A63D817,
@@ -69,17 +69,10 @@ def float_scores(model, known, texts):
     """Scores of one-piece texts from unquantised weights, by plain look-up."""
     training = model.prepare(known.texts, known.authors, None, None)[1]
     evidence = model.make_method().gather(training)
-    index = evidence.index()
-    found = ngram.occurrences(Texts(texts), index["common_tokens"], False)
-    _, features, _ = np.intersect1d(index["keys"], found["key"], return_indices=True)
-    hit = np.isin(found["key"], index["keys"])
-    places = (found["text"][hit], np.searchsorted(index["keys"][features], found["key"][hit]))
-    present = scipy.sparse.csr_array((np.ones(hit.sum(), bool), places)).astype(np.float32)
-    return (
-        present
-        @ evidence.float_weights(network(), features)
-        / np.sqrt(present.sum(axis=1))[:, None]
-    )
+    present = presence_matrix(Texts(texts), evidence.index(), False)[1].astype(np.float32)
+    features = np.unique(present.indices).astype(np.int64)
+    sums = present[:, features] @ evidence.float_weights(network(), features)
+    return sums / np.sqrt(present.sum(axis=1))[:, None]
 
 
 def test_quantised_scores_follow_the_float_weights(known, questioned):

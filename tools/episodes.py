@@ -8,8 +8,9 @@ import numpy as np
 import scipy.sparse
 
 from benchmarks.common import CORPORA, load
-from whowrote._core import ngram, ngram_training
+from whowrote._core import ngram_training
 from whowrote._core.text import Texts
+from whowrote.features.ngrams import Occurrences
 
 
 @dataclass
@@ -42,6 +43,22 @@ def histories(task: str) -> list[list[tuple[str, object]]]:
     if task == "irc":  # Its last fifth serves as questioned text.
         return [rows[: len(rows) * 4 // 5] for rows in by_author.values() if len(rows) > 4]
     return [rows for rows in by_author.values() if len(rows) > 1]
+
+
+def presence_matrix(
+    texts: Texts, index: dict, blind: bool
+) -> tuple[np.ndarray, scipy.sparse.csr_array]:
+    """Each piece's text, and the pieces x the index's features."""
+    found = Occurrences.of(texts, index["common_tokens"], blind)
+    rows, numbers = found.presences()
+    features = np.full(len(found.keys), -1)
+    _, ours, known = np.intersect1d(found.keys, index["keys"], True, return_indices=True)
+    features[ours] = known
+    hit = features[numbers] >= 0
+    text_of_piece = rows[np.unique(rows[:, 3], return_index=True)[1], 0]
+    places = rows[hit, 3], features[numbers[hit]]
+    shape = len(text_of_piece), len(index["keys"])
+    return text_of_piece, scipy.sparse.csr_array((np.ones(hit.sum(), bool), places), shape=shape)
 
 
 def draw_episode(task: str, random: np.random.Generator) -> Episode:
@@ -77,13 +94,6 @@ def draw_episode(task: str, random: np.random.Generator) -> Episode:
         Texts(list(texts)), np.int32(authors), count, np.int32(topics), blind, 0, 2
     )
     index = evidence.index()
-    found = ngram.occurrences(Texts([text for text, _ in held]), index["common_tokens"], blind)
-    order = np.argsort(index["keys"])
-    features = order[np.searchsorted(index["keys"], found["key"], sorter=order) % len(order)]
-    hit = index["keys"][features] == found["key"]
-    pieces = scipy.sparse.csr_array(
-        (np.ones(hit.sum(), bool), (found["piece"][hit], features[hit])),
-        shape=(found["piece"][-1] + 1, len(order)),
-    )
-    text_of_piece = found["text"][np.unique(found["piece"], return_index=True)[1]]
-    return Episode(evidence, index["levels"], pieces, np.array([a for _, a in held])[text_of_piece])
+    asked = Texts([text for text, _ in held])
+    rows, pieces = presence_matrix(asked, index, blind)
+    return Episode(evidence, index["levels"], pieces, np.array([a for _, a in held])[rows])

@@ -28,27 +28,17 @@ std::unique_ptr<NgramScorer> open(const py::dict& arrays, float unit, bool topic
                  borrow<float>(arrays, "exposures"), unit, topic_blind});
 }
 
-py::dict occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind,
-                     bool labelled) {
-  const auto found =
-      find_occurrences(batch.texts, CommonTokens(view(common)), topic_blind, labelled);
-  const auto column = [&](auto field) {
-    std::vector<decltype(field(found[0]))> values(found.size());
-    std::ranges::transform(found, values.begin(), field);
-    return to_array(std::move(values));
-  };
-  py::dict columns;
-  columns["key"] = column([](const Occurrence& o) { return o.key; });
-  columns["text"] = column([](const Occurrence& o) { return o.text; });
-  columns["piece"] = column([](const Occurrence& o) { return o.piece; });
-  columns["level"] = column([](const Occurrence& o) { return o.level; });
-  columns["begin"] = column([](const Occurrence& o) { return o.place.begin; });
-  columns["end"] = column([](const Occurrence& o) { return o.place.end; });
-  if (!labelled) return columns;
+py::tuple occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind) {
+  const CommonTokens tokens(view(common));
+  NgramOccurrences found = in_parallel(
+      1, [&](const Workers&) { return NgramOccurrences(batch.texts, tokens, topic_blind); });
   py::list labels;
-  for (const Occurrence& occurrence : found) labels.append(to_string(occurrence.label));
-  columns["label"] = labels;
-  return columns;
+  for (const std::u32string& label : found.labels) labels.append(to_string(label));
+  const Array<std::uint32_t> table(
+      {found.occurrences.size(), sizeof(Occurrence) / sizeof(std::uint32_t)},
+      reinterpret_cast<const std::uint32_t*>(found.occurrences.data()));
+  return py::make_tuple(to_array(std::move(found.keys)), to_array(std::move(found.views)), labels,
+                        to_array(std::move(found.starts)), table);
 }
 
 Array<float> weights(const NgramScorer& scorer, const Array<std::uint64_t>& keys,
@@ -71,13 +61,9 @@ Array<float> piece_factors(const Array<std::int64_t>& sizes) {
 }
 
 void bind(py::module_& module) {
-  py::list level_views;
-  for (const Level& level : kLevels) level_views.append(level.view);
-  module.attr("LEVEL_VIEWS") = level_views;
   module.attr("MAX_AUTHORS") = kMaxAuthors;
   module.def("build", build);
-  module.def("occurrences", occurrences, py::arg(), py::arg(), py::arg(),
-             py::arg("labelled") = false);
+  module.def("occurrences", occurrences);
   module.def("piece_factors", piece_factors);
   py::class_<NgramScorer, Scorer>(module, "NgramScorer")
       .def(py::init(&open), py::keep_alive<1, 2>())

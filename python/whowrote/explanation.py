@@ -1,7 +1,7 @@
 """The result of `Attributor.explain`: the passages and habits for and against an author."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,10 +66,8 @@ def explain(model: Model, texts: Texts, author: Any, rival: Any, habits: int) ->
     score, found = float(scores[first]), _contributions(model, texts, first)
     if second is not None:
         score -= float(scores[second])
-        found = [
-            replace(own, weight=own.weight - other.weight)
-            for own, other in zip(found, _contributions(model, texts, second), strict=True)
-        ]
+        for own, other in zip(found, _contributions(model, texts, second), strict=True):
+            own.weight -= other.weight
     found.sort(key=lambda contribution: -abs(contribution.weight))
     shown = texts.as_read()
     return Explanation(
@@ -91,7 +89,7 @@ def _contributions(model: Model, texts: Texts, author: int) -> list[Contribution
 def _spans(texts: list[str], contributions: list[Contribution]) -> list[Span]:
     """Spreads each weight evenly over the characters where its feature occurs."""
     offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    places = np.array([place for c in contributions for place in c.places], np.int64).reshape(-1, 3)
+    places = np.concatenate([np.zeros((0, 3), np.int64), *(c.places for c in contributions)])
     counts = [len(c.places) for c in contributions]
     shares = np.repeat([c.weight / max(len(c.places), 1) for c in contributions], counts)
     starts = offsets[places[:, 0]] + places[:, 1]
@@ -122,7 +120,7 @@ def _habits(
     model: Model, texts: list[str], contributions: list[Contribution], owner: int | None, most: int
 ) -> list[Habit]:
     """The strongest contributions that do not overlap, with examples by `owner` if there is one."""
-    known = [] if owner is None else model.examples.by(owner)
+    known = [] if owner is None or most == 0 else model.examples.by(owner)
     elsewhere = {
         (c.kind, c.feature): c.places for c in _contributions(model, Texts(known), owner or 0)
     }
@@ -132,15 +130,15 @@ def _habits(
         if len(habits) == most:
             break
         seen = None
-        if contribution.places:
-            text, start, end = contribution.places[0]
+        if len(contribution.places):
+            text, start, end = contribution.places[0].tolist()
             if start == end or any(t == text and s < end and start < e for t, s, e in taken):
                 continue
             taken.append((text, start, end))
             seen = Quote.at(texts[text], start, end)
-        places = elsewhere.get((contribution.kind, contribution.feature), ())
-        quotes = {number: Quote.at(known[number], s, e) for number, s, e in places}
-        examples = list(quotes.values())[:MOST_QUOTES]
+        places = elsewhere.get((contribution.kind, contribution.feature), contribution.places[:0])
+        firsts = places[np.unique(places[:, 0], return_index=True)[1][:MOST_QUOTES]].tolist()
+        examples = [Quote.at(known[number], s, e) for number, s, e in firsts]
         habits.append(
             Habit(contribution.kind, contribution.feature, contribution.weight, seen, examples)
         )

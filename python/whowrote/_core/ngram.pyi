@@ -7,7 +7,6 @@ from whowrote._core import Scorer
 from whowrote._core.ngram_training import Evidence
 from whowrote._core.text import Texts
 
-LEVEL_VIEWS: list[int]
 MAX_AUTHORS: int
 
 class NgramScorer(Scorer):
@@ -20,6 +19,8 @@ def build(
     evidence: Evidence, network: NDArray[np.float32], threads: int, /
 ) -> tuple[float, dict[str, NDArray[Any]]]: ...
 def occurrences(
-    texts: Texts, common_tokens: NDArray[np.uint32], topic_blind: bool, /, labelled: bool = False
-) -> dict[str, Any]: ...
+    texts: Texts, common_tokens: NDArray[np.uint32], topic_blind: bool, /
+) -> tuple[
+    NDArray[np.uint64], NDArray[np.uint8], list[str], NDArray[np.int64], NDArray[np.uint32]
+]: ...
 def piece_factors(sizes: NDArray[np.int64], /) -> NDArray[np.float32]: ...

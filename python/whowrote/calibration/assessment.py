@@ -103,7 +103,8 @@ class Assessment:
         unknown, matched = np.empty(self.count, np.float32), np.empty(self.count, bool)
         for rows, summary, scale, amounts in self._parts:
             presence = scale.presence_odds(summary, amounts)
-            known = (1 - stranger_prior) * np.exp(np.clip(presence, -60, 60))
+            limit = scale.presence_limit
+            known = (1 - stranger_prior) * np.exp(np.clip(presence, -limit, limit))
             unknown[rows] = stranger_prior / (stranger_prior + known)
             matched[rows] = match_strength(summary, presence) > scale.threshold(
                 amounts, false_alarm

@@ -65,7 +65,7 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
         prior=np.array([-1, 0, 0.5, 0, 0]),
         precision=np.array([0.1, 2, 2, 10, 50]),
     )
-    result = replace(result, presence=presence)
+    result = replace(result, presence=presence, presence_limit=float(np.log(2 * independent)))
     strengths = np.concatenate(
         [
             scale.match_strength(summary, result.presence_odds(summary, result.amounts(t.lengths)))
@@ -108,7 +108,7 @@ def _fit_sharpness(trials: list[Trial], span: list[float], random: np.random.Gen
         precision=np.array([1.0, 10, 200, 10]),
     )
     weights[0] -= power * float(np.log(typical + floor))
-    return Scale(span, weights, floor, power, [], [], [], [])
+    return Scale(span, weights, floor, power, [], 0, [], [], [])
 
 
 @dataclass(frozen=True)

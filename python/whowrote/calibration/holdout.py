@@ -23,7 +23,7 @@ STRANGER_SETS = 3
 MOST_ROUNDS, WANTED_TEXTS = 18, 600
 # Limits on one round, which keep its cost linear in the corpus.
 MOST_WRITERS, MOST_SCORES, MOST_SINGLES, LARGEST_POOL = 150, 8_000_000, 30, 200
-LONG_TEXT, SHORTEST_EXCERPT, EXCERPTS = 1500, 50, 3
+LONG_TEXT, SHORTEST_EXCERPT, MOST_EXCERPTS = 1500, 50, 12
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,8 @@ def run_trials(method: Method, training: Training) -> Iterator[Trial]:
     sizes = np.bincount(training.authors)
     strings, lengths = training.texts.as_read(), training.texts.lengths()
 
-    held_per_turn = len(blocks) * (STRANGER_SETS - 1) / BLOCKS
+    # A long text gives several queries.
+    held_per_turn = max(len(blocks), lengths.sum() / LONG_TEXT) * (STRANGER_SETS - 1) / BLOCKS
     rounds = min(MOST_ROUNDS, STRANGER_SETS * int(np.ceil(WANTED_TEXTS / held_per_turn)))
     for number in range(rounds):
         if number % STRANGER_SETS == 0:
@@ -121,7 +122,7 @@ class _Asker:
     def _singles(self, writer: int, rows: Rows) -> None:
         rows = self.random.permutation(rows)[:MOST_SINGLES]
         first_excerpt = len(self.strings) + len(self.excerpts)
-        for row in rows[self.lengths[rows] > LONG_TEXT].repeat(EXCERPTS):
+        for row in rows.repeat(np.minimum(self.lengths[rows] // LONG_TEXT, MOST_EXCERPTS)):
             length = self.lengths[row]
             size = int(SHORTEST_EXCERPT * (length / 2 / SHORTEST_EXCERPT) ** self.random.random())
             start = self.random.integers(length - size)

@@ -94,6 +94,7 @@ class Scale:
     spread_floor: float
     spread_power: float
     presence: list[float]
+    presence_limit: float  # The log odds, either way, that so many strangers can support.
     ratio: list[float]
     ratio_bounds: list[float]
     bands: list[Band]

@@ -57,18 +57,20 @@ def read_text(source: str, wanted: Wanted) -> Iterator[tuple[str, bool]]:
     except LookupError:
         raise wanted.error(f"no encoding is named {wanted.options.encoding!r}") from None
     decoder = codecs.getincrementaldecoder("utf-8-sig" if encoding == "utf-8" else encoding)()
-    newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     try:
         with open_bytes(source) as stream:
             data = b"-"
             while data:
                 data = stream.read(READ_SIZE)
                 try:
-                    text = newlines.decode(data, final=not data)
+                    text = decoder.decode(data, final=not data)
                 except UnicodeDecodeError:
                     # From here on a bad byte spoils its own row, and not the whole stream.
                     decoder.errors = "surrogateescape"
-                    text = newlines.decode(data, final=not data)
+                    text = decoder.decode(data, final=not data)
+                if "\r" in text or newlines.getstate()[1]:  # It is slow on wide text.
+                    text = newlines.decode(text, final=not data)
                 yield text, decoder.errors != "strict"
     except UnicodeError:
         raise wanted.error(encoding_problem(wanted)) from None

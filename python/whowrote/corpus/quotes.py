@@ -9,6 +9,15 @@ QUOTED_LINE = re.compile(
 QUOTE_TAG = re.compile(r"\[(/?)quote(?:[=: ][^\[\]]*)?\]", re.IGNORECASE)
 
 
+def may_quote(texts: list[str]) -> list[int]:
+    """The texts worth a closer look. One character is much quicker to search for than several."""
+    return [
+        row
+        for row, text in enumerate(texts)
+        if ">" in text or ("[" in text and "[/" in text) or ("&" in text and "&gt;" in text)
+    ]
+
+
 def without_quotes(text: str) -> str:
     """The text itself if it quotes nothing."""
     blocks: list[tuple[int, int]] = []

@@ -12,7 +12,7 @@ from whowrote.corpus import delimited, folders, records, tables
 from whowrote.corpus.columns import HEADER_SEARCH_ROWS, Absent, Chunk, Wanted
 from whowrote.corpus.lines import COMPRESSIONS, STDIN, Lines, read_lines, read_whole
 from whowrote.corpus.options import Format, ReadOptions
-from whowrote.corpus.quotes import without_quotes
+from whowrote.corpus.quotes import may_quote, without_quotes
 from whowrote.files import PathLike
 
 FORMATS = {f".{name}": name for name in get_args(Format)} | {
@@ -121,9 +121,7 @@ class Reader:
         if set(map(type, texts)) != {str} or max(map(len, texts)) > MAX_LENGTH:
             texts = [_text(value, row, chunk.errors) for row, value in enumerate(texts)]
         if not self.wanted.options.keep_quotes:
-            for row in [
-                i for i, text in enumerate(texts) if ">" in text or "[/" in text or "&" in text
-            ]:
+            for row in may_quote(texts):
                 own = without_quotes(texts[row])
                 self.quoting_rows += own is not texts[row]
                 texts[row] = own

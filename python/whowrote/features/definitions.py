@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from whowrote._core.stylometry import FeatureSet
 
 
@@ -60,20 +63,21 @@ _CONTEXTS = {
 }
 
 
-def locate(feature: Feature, texts: Sequence[str]) -> tuple[tuple[int, int, int], ...]:
-    """Roughly where a feature occurs, as (text, start, end), for highlighting."""
+def locate(feature: Feature, texts: Sequence[str]) -> NDArray[np.uint32]:
+    """Roughly where a feature occurs, as rows of (text, start, end), for highlighting."""
     import regex
 
     kind = feature.sources[0][0] if feature.sources else Kind.MEASURE
     if kind == Kind.MEASURE:
-        return ()
+        return np.zeros((0, 3), np.uint32)
     patterns = [pattern for source, pattern in feature.sources if source == kind]
     finder = regex.compile(_CONTEXTS[kind], regex.IGNORECASE, patterns=patterns)
-    return tuple(
+    places = list(
         (number, found.start(), found.end())
         for number, text in enumerate(texts)
         for found in finder.finditer(text)
     )
+    return np.array(places, np.uint32).reshape(-1, 3)
 
 
 def compile_features(features: Sequence[Feature]) -> FeatureSet:

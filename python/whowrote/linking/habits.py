@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from whowrote._core import ngram
 from whowrote._core.text import Texts
 from whowrote.explanation import Quote
+from whowrote.features.ngrams import VIEWS, Occurrences
 from whowrote.linking.search import Search
-from whowrote.methods.ngram import VIEWS
 
-MOST_TEXTS = 300
+MOST_CHARACTERS = 20_000  # Of each account.
 
 
 class SharedHabit(NamedTuple):
@@ -22,31 +21,37 @@ class SharedHabit(NamedTuple):
 
 def shared_habits(search: Search, first: Any, second: Any, most: int) -> list[SharedHabit]:
     """Rare, and used again and again by both; no two from the same place."""
-    space, texts = search.space, [search.texts_of(name)[-MOST_TEXTS:] for name in (first, second)]
-    found = [
-        ngram.occurrences(Texts(own), space.common_tokens, False, labelled=True) for own in texts
-    ]
-    (keys, places, counts), (other_keys, other_places, other_counts) = (
-        np.unique(occurrences["key"], return_index=True, return_counts=True)
-        for occurrences in found
+    space = search.space
+    texts = [_latest(search.texts_of(name)) for name in (first, second)]
+    found = [Occurrences.of(Texts(own), space.common_tokens, False) for own in texts]
+    keys, *numbers = np.intersect1d(found[0].keys, found[1].keys, True, return_indices=True)
+    # An n-gram that two accounts share is always among the space's keys.
+    features = np.searchsorted(space.keys, keys, sorter=space.key_order)
+    users = space.users[space.key_order[features.clip(max=len(space.keys) - 1)]]
+    counts = np.minimum(
+        *(np.diff(own.starts)[rows] for own, rows in zip(found, numbers, strict=True))
     )
-    keys, ours, theirs = np.intersect1d(keys, other_keys, True, return_indices=True)
-    _, shared, features = np.intersect1d(keys, space.keys, True, return_indices=True)
-    ours, theirs, users = ours[shared], theirs[shared], space.users[features]
-    merits = np.log(space.count / users) ** 2 * np.log1p(
-        np.minimum(counts[ours], other_counts[theirs])
-    )
+    merits = np.log(space.count / users) ** 2 * np.log1p(counts)
 
     habits: list[SharedHabit] = []
     for best in np.argsort(-merits, kind="stable")[: 50 * most]:
-        rows = places[ours[best]], other_places[theirs[best]]
-        first_quote, second_quote = (
-            Quote.at(own[at["text"][row]], int(at["begin"][row]), int(at["end"][row]))
-            for own, at, row in zip(texts, found, rows, strict=True)
+        places = (
+            own.places(rows[best])[0].tolist() for own, rows in zip(found, numbers, strict=True)
         )
-        nearby = first_quote.before[-4:] + first_quote.match + first_quote.after[:4]
-        if len(habits) < most and not any(habit.quotes[0].match in nearby for habit in habits):
-            kind = VIEWS[ngram.LEVEL_VIEWS[found[0]["level"][rows[0]]]]
-            label = found[0]["label"][rows[0]]
-            habits.append(SharedHabit(kind, label, int(users[best]), (first_quote, second_quote)))
+        ours, theirs = (
+            Quote.at(own[text], start, end)
+            for own, (text, start, end) in zip(texts, places, strict=True)
+        )
+        nearby = ours.before[-4:] + ours.match + ours.after[:4]
+        if not any(habit.quotes[0].match in nearby for habit in habits):
+            kind, label = VIEWS[found[0].views[numbers[0][best]]], found[0].labels[numbers[0][best]]
+            habits.append(SharedHabit(kind, label, int(users[best]), (ours, theirs)))
+        if len(habits) == most:
+            break
     return habits
+
+
+def _latest(texts: list[str]) -> list[str]:
+    """The newest texts, as far as MOST_CHARACTERS."""
+    rooms = MOST_CHARACTERS - np.cumsum([0, *map(len, texts[:0:-1])])
+    return [text[:room] for text, room in zip(texts[::-1], rooms.tolist(), strict=True) if room > 0]

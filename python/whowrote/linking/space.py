@@ -1,6 +1,7 @@
 """Accounts as vectors, and their similarities a block at a time."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,10 @@ class Space:
         sizes = np.bincount(accounts.authors, accounts.texts.lengths())
         busiest = np.argsort(-sizes, kind="stable")[: 4 * MOST_REFERENCES]
         self._learn(np.sort(busiest[:: -(-len(busiest) // MOST_REFERENCES)]))
+
+    @cached_property
+    def key_order(self) -> Rows:
+        return np.argsort(self.keys)
 
     def _products_with(self, columns: Rows | slice) -> Callable[[Rows], Floats]:
         dense, factors = self.dense[columns].T, (self.factors[columns] * self.factor_signs).T

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from whowrote._core import Scorer, ngram, ngram_training
 from whowrote._core.text import Texts
 from whowrote.errors import WhowroteError
+from whowrote.features.ngrams import VIEWS, Occurrences
 from whowrote.inputs import flag
 from whowrote.methods.protocol import Contribution, Parameters, Training
 
 NETWORK_FILE = Path(__file__).with_name("weighting.txt")
-VIEWS = ("characters", "words", "shape", "skeleton")
 
 
 @cache
@@ -58,28 +58,13 @@ class Ngram:
         self, parameters: Parameters, scorer: Scorer, texts: Texts, author: int
     ) -> list[Contribution]:
         assert isinstance(scorer, ngram.NgramScorer)
-        found = ngram.occurrences(
-            texts, parameters.arrays["common_tokens"], bool(self.topic_blind), labelled=True
-        )
-        keys, firsts, features = np.unique(found["key"], return_index=True, return_inverse=True)
-        weights = scorer.weights(keys, author)
+        found = Occurrences.of(texts, parameters.arrays["common_tokens"], bool(self.topic_blind))
+        weights = scorer.weights(found.keys, author)
         known = ~np.isnan(weights)
-
-        # An n-gram counts once in each piece of text that holds it.
-        present = np.unique(found["piece"].astype(np.int64) * len(keys) + features)
-        pieces, held = np.divmod(present, max(len(keys), 1))
-        factors = ngram.piece_factors(np.bincount(pieces, known[held]).astype(np.int64))
-        totals = weights * np.bincount(held, factors[pieces], len(keys))
-
-        order = np.argsort(features, kind="stable")
-        places = np.stack([found["text"], found["begin"], found["end"]], axis=1)[order].tolist()
-        bounds = np.searchsorted(features[order], np.arange(len(keys) + 1))
+        rows, held = found.presences()
+        factors = ngram.piece_factors(np.bincount(rows[:, 3], known[held]).astype(np.int64))
+        totals = (weights * np.bincount(held, factors[rows[:, 3]], len(weights))).tolist()
         return [
-            Contribution(
-                VIEWS[ngram.LEVEL_VIEWS[found["level"][firsts[feature]]]],
-                found["label"][firsts[feature]],
-                float(totals[feature]),
-                tuple(map(tuple, places[bounds[feature] : bounds[feature + 1]])),
-            )
-            for feature in np.flatnonzero(known)
+            Contribution(VIEWS[found.views[n]], found.labels[n], totals[n], found.places(n))
+            for n in np.flatnonzero(known).tolist()
         ]

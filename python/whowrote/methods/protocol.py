@@ -1,6 +1,6 @@
 """What a method must do. Ranking, calibration, storage and reports are written on top of this."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -43,15 +43,15 @@ class Parameters:
     arrays: dict[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Contribution:
     """What one feature of a query adds to an author's score."""
 
     kind: str
     feature: str
     weight: float
-    # Where the feature occurs, as (text, start, end), if it has a place.
-    places: tuple[tuple[int, int, int], ...] = ()
+    # Where the feature occurs, if it has a place: rows of (text, start, end).
+    places: NDArray[np.uint32] = field(compare=False, repr=False)
 
 
 class Method(Protocol):

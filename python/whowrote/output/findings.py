@@ -140,7 +140,8 @@ class FindingWriter:
             f"MATCH {self.names[ranking.indices[row, 0]]}" if ranking.matched[row] else "no match"
         )
         return (
-            f"{lead} (none of these: {ranking.unknown[row]:.0%}; "
+            f"{lead} (at false alarm {ranking.false_alarm:g}; "
+            f"none of these: {ranking.unknown[row]:.1%}; "
             f"shortlist: {ranking.shortlist[row]} of {len(self.names)})"
             + f"; {COPY_NOTE}"
             * bool(ranking.copied[row])
