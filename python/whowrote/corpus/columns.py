@@ -64,7 +64,10 @@ class Wanted:
         if named is not None:
             tiers = [[_plain(choice)] for choice in (named, *named.split(","))]
         found = ([i for i, name in enumerate(names) if _plain(name) in tier] for tier in tiers)
-        return next(filter(None, found), [])
+        places = next(filter(None, found), [])
+        if not places and role == "group" and named in USUAL_NAMES:
+            return self.matches(named, names)
+        return places
 
     def resolve(self, names: Sequence[str]) -> dict[str, int]:
         """Each role's place among `names`."""

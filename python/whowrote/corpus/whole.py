@@ -109,7 +109,7 @@ def read_corpus(
     source: PathLike, options: ReadOptions, *, needs_authors: bool, questioned: bool = False
 ) -> Corpus:
     required = ("text", "author") if needs_authors else ("text",)
-    optional = tuple(role for role in ("author", "id", "topic", "date") if role not in required)
+    optional = ("topic", "date") if needs_authors else ("author", "id", "topic", "date")
     reader = Reader(source, options, required, optional, questioned=questioned)
     rows, notes = collect(reader, "author" if needs_authors or not questioned else None)
     columns = {

@@ -72,11 +72,7 @@ def locate(feature: Feature, texts: Sequence[str]) -> NDArray[np.uint32]:
         return np.zeros((0, 3), np.uint32)
     patterns = [pattern for source, pattern in feature.sources if source == kind]
     finder = regex.compile(_CONTEXTS[kind], regex.IGNORECASE, patterns=patterns)
-    places = list(
-        (number, found.start(), found.end())
-        for number, text in enumerate(texts)
-        for found in finder.finditer(text)
-    )
+    places = [(row, *hit.span()) for row, text in enumerate(texts) for hit in finder.finditer(text)]
     return np.array(places, np.uint32).reshape(-1, 3)
 
 
