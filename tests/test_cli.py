@@ -19,9 +19,11 @@ pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 
 
 def start(*arguments, **options):
-    return subprocess.Popen(
-        [sys.executable, "-m", "whowrote", *map(str, arguments)], **pipes, **options
-    )
+    def heed_ctrl_c():  # A background shell would have it ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [sys.executable, "-m", "whowrote", *map(str, arguments)]
+    return subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes, **options)
 
 
 def rows_of(output):

@@ -6,6 +6,8 @@ from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
+# Ctrl-C may land on another thread, and then does not end a wait.
+SIGNAL_CHECK_SECONDS = 0.1
 
 
 def batches(items: Iterable[T], most: int) -> Iterator[list[T]]:
@@ -42,7 +44,7 @@ def _as_they_come(items: Iterator[T], most: int) -> Iterator[list[T]]:
     try:
         while not ended.is_set() or arrived:
             if not arrived:
-                news.wait()
+                news.wait(SIGNAL_CHECK_SECONDS)
             news.clear()
             batch = arrived[:most]
             del arrived[: len(batch)]

@@ -1,12 +1,13 @@
 """Where the findings of `rank` and `verify` go."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent import futures
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from whowrote.attributor import Attributor
+from whowrote.batching import SIGNAL_CHECK_SECONDS
 from whowrote.cli import options
 from whowrote.output.findings import Faults, FindingWriter
 from whowrote.ranking import Ranking
@@ -23,11 +24,12 @@ def findings(
     with options.results(output) as stream:
         default = "jsonl" if questioned == "-" and not stream.isatty() else "table"
         writer = FindingWriter(stream, options.row_format(chosen, output, default), model.classes_)
-        background, under_way = ThreadPoolExecutor(1), list[Future[None]]()
+        background, under_way = futures.ThreadPoolExecutor(1), list[futures.Future[None]]()
 
         def wait() -> None:
             while under_way:
-                under_way.pop().result()
+                if futures.wait(under_way, SIGNAL_CHECK_SECONDS).done:
+                    under_way.pop().result()
 
         def write(found: Ranking | Verification, ids: list[Any], faults: Faults) -> None:
             wait()
