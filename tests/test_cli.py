@@ -138,6 +138,7 @@ def test_features_in_each_format(run, questioned, asked, tmp_path):
         ("rank {model} {asked} -o {asked}", "already in use"),
         ("rank {model} {asked} --bogus", "--bogus"),
         ("rank {asked} {asked} --nu 0.5", "no setting 'nu'"),
+        ("evaluate {model}", "this is a saved model"),
         ("fit {asked} -o missing/model", "no such folder"),
         ("verify {model} {asked} --author nobody", "no known author"),
     ],

@@ -62,6 +62,20 @@ def test_text_that_says_nothing_is_not_assessed(any_model):
     assert np.isnan(any_model.verify(texts, "w000", each=True).log10_lr).all()
 
 
+def test_text_far_shorter_than_any_validated_is_not_assessed(model):
+    assert model.rank(["ba bo"]).status[0] == Status.TOO_SHORT
+
+
+def test_a_model_of_long_texts_assesses_short_ones(known, questioned):
+    longer = [
+        " ".join(known.texts[row + 30 * n] for n in range(5))
+        for row in range(900)
+        if row % 150 < 30
+    ]
+    model = Attributor().fit(longer, known.authors[:180])
+    assert model.rank(questioned.texts).assessed.mean() > 0.9
+
+
 def test_a_copy_is_flagged_and_is_no_evidence(model, known, questioned, strangers):
     original = max(known.texts, key=len)
     ranking = model.rank(

@@ -144,7 +144,7 @@ Counts CountTaker::operator()(std::u32string_view text, std::span<const Token> t
 }
 
 void CountTaker::count_characters(std::u32string_view text, Counts& counts) {
-  characters_.reset(std::min<std::size_t>(text.size(), kStartMark));
+  characters_.reset(std::min<std::size_t>(text.size(), kCodePoints));
   bigrams_.reset(text.size());
   std::uint32_t uppercase = 0, lowercase = 0;
   std::uint64_t previous = 0;

@@ -5,6 +5,8 @@
 
 namespace whowrote {
 
+inline constexpr char32_t kCodePoints = 0x110000;
+
 enum Trait : std::uint16_t {
   kLetter = 1 << 0,
   kUpper = 1 << 1,

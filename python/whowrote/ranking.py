@@ -1,6 +1,6 @@
 """The result of `Attributor.rank`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Any
@@ -37,7 +37,7 @@ class Ranking:
     """One row a query. Tables are queries x top, best first; ties go to the earlier author."""
 
     ids: NDArray[Any]
-    classes: NDArray[Any]
+    classes: NDArray[Any] = field(repr=False)
     indices: NDArray[np.int32]  # Into `classes`.
     scores: NDArray[np.float32]
     probabilities: NDArray[np.float32]

@@ -35,6 +35,15 @@ class Calibration:
     def scale(self, pooled: bool) -> Scale | None:
         return (pooled and self.pooled) or self.single
 
+    def status(self, screened: Screened) -> NDArray[np.uint8]:
+        """The screen's findings, and what this calibration cannot support besides."""
+        status, passed = screened.status.copy(), screened.status == Status.ASSESSED
+        if self.single is None:
+            status[passed] = Status.UNCALIBRATED
+        else:
+            status[passed & (screened.lengths < np.exp(self.single.span[0]) / 2)] = Status.TOO_SHORT
+        return status
+
     def parts(self, screened: Screened) -> Iterator[tuple[Any, Scale, Numbers]]:
         """For each kind of query present: its rows, its scale, and its amounts of text."""
         pooled = screened.pooled
@@ -74,13 +83,11 @@ class Assessment:
         coverage: float | None = None,
     ) -> None:
         self.count, self.authors = len(screened.lengths), scorer.authors
-        self.status = screened.status.copy()
+        self.status = calibration.status(screened)
         parts = list(calibration.parts(screened))
         scales = np.zeros((self.count, 4), np.float32)
         for rows, scale, amounts in parts:
             scales[rows] = _request(scale, amounts, coverage)
-        if not parts:
-            self.status[self.status == Status.ASSESSED] = Status.UNCALIBRATED
         self.unassessed = np.flatnonzero(self.status)
 
         request = native.Request(top, focus, scales if parts else None, 1 - (coverage or 0))
@@ -135,7 +142,7 @@ def closed_set(
     sharpness = np.full(len(scores), np.nan)
     for rows, scale, amounts in calibration.parts(screened):
         sharpness[rows] = summarise_scores(scores[rows], scale, amounts).sharpness
-    sharpness[np.isin(screened.status, (Status.TOO_SHORT, Status.UNFAMILIAR))] *= 1e-3
+    sharpness[np.isin(calibration.status(screened), (Status.TOO_SHORT, Status.UNFAMILIAR))] *= 1e-3
     odds: NDArray[np.float64] = (scores - scores.max(axis=1, keepdims=True)) * sharpness[:, None]
     np.exp(odds, out=odds)
     odds /= odds.sum(axis=1, keepdims=True)
@@ -150,5 +157,5 @@ def every_log10_ratio(
     for rows, scale, amounts in calibration.parts(screened):
         summary = summarise_scores(scores[rows], scale, amounts)
         ratios[rows] = scale.log10_ratio(summary, scores[rows].T, amounts).T
-    ratios[screened.status != Status.ASSESSED] = 0
+    ratios[calibration.status(screened) != Status.ASSESSED] = 0
     return ratios

@@ -104,6 +104,10 @@ class _Asker:
 
     def __init__(self, strings: list[str], lengths: Rows, random: np.random.Generator) -> None:
         self.strings, self.lengths, self.random = strings, lengths, random
+        # Long texts are also asked about in excerpts, and all are if the corpus has no short ones.
+        lacks_short = np.quantile(lengths, 0.02) > 2 * SHORTEST_EXCERPT
+        fewest = lacks_short & (lengths > 2 * SHORTEST_EXCERPT)
+        self.excerpt_counts = np.clip(lengths // LONG_TEXT, fewest, MOST_EXCERPTS)
         self.excerpts: list[str] = []
         self.rows: list[Rows] = []
         self.sizes: list[int] = []
@@ -122,7 +126,7 @@ class _Asker:
     def _singles(self, writer: int, rows: Rows) -> None:
         rows = self.random.permutation(rows)[:MOST_SINGLES]
         first_excerpt = len(self.strings) + len(self.excerpts)
-        for row in rows.repeat(np.minimum(self.lengths[rows] // LONG_TEXT, MOST_EXCERPTS)):
+        for row in rows.repeat(self.excerpt_counts[rows]):
             length = self.lengths[row]
             size = int(SHORTEST_EXCERPT * (length / 2 / SHORTEST_EXCERPT) ** self.random.random())
             start = self.random.integers(length - size)

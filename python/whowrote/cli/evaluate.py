@@ -3,12 +3,11 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from whowrote import evaluation, storage
+from whowrote import evaluation
 from whowrote.attributor import Attributor
 from whowrote.cli import options
 from whowrote.cli.options import Destination, Fitting, MethodName, Reading, Source
 from whowrote.corpus.whole import read_corpus
-from whowrote.errors import WhowroteError
 from whowrote.evaluation.run import Experiment
 from whowrote.evaluation.splits import SplitName
 from whowrote.output import terminal
@@ -58,8 +57,6 @@ def evaluate(
         plots: Draw the figures into this folder. Needs Matplotlib.
     """
     options.check_destinations([known, questioned, strangers], output)
-    if storage.is_model(known):
-        raise WhowroteError(f"{known}: evaluate fits its own models; give it the known texts")
     if plots:
         require_matplotlib()
     settings, compare = fitting.given(), None

@@ -14,6 +14,7 @@ from whowrote.corpus.lines import COMPRESSIONS, STDIN, Lines, read_lines, read_w
 from whowrote.corpus.options import Format, ReadOptions
 from whowrote.corpus.quotes import may_quote, without_quotes
 from whowrote.files import PathLike
+from whowrote.storage import is_model
 
 FORMATS = {f".{name}": name for name in get_args(Format)} | {
     ".ndjson": "jsonl",
@@ -64,6 +65,8 @@ class Reader:
         if source != STDIN and path.is_dir():
             self.unit = "file"
             return folders.read_folder(path, wanted, self.questioned, self._notes)
+        if source != STDIN and is_model(source):
+            raise wanted.error("this is a saved model; give the texts here")
         bare = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
         kind = wanted.options.input_format or FORMATS.get(bare.suffix.lower())
         if kind not in (None, *get_args(Format)):
