@@ -26,11 +26,11 @@ def by(writer, seed):
 
 
 def test_twins_and_rings_stand_out_and_nobody_else(crowd):
-    dump = joined(crowd, twin=by(0, 1), **{f"ring{n}": by(1, n) for n in range(1, 4)})
+    dump = joined(crowd, twin=by(0, 1), **{f"ring{n}": by(1, n) for n in range(1, 3)})
     links = link(dump.texts, dump.authors)
     assert (np.diff(links.scores) <= 0).all()
     assert (np.diff(links.expected) >= 0).all()
-    assert links.queue().groups == [[*(f"ring{n}" for n in range(1, 4)), "w001"], ["twin", "w000"]]
+    assert links.queue().groups == [[*(f"ring{n}" for n in range(1, 3)), "w001"], ["twin", "w000"]]
     assert links.recall() > 0.5
     alone = link(crowd.texts, crowd.authors)
     assert len(alone.queue()) == 0

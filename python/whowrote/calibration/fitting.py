@@ -57,7 +57,9 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
     seen = _Outcomes.of(trials, result)
 
     # Both kinds weigh the same, and together as much as their writers' independent queries.
-    independent = min(limits.independent_queries(writers[kind]) for kind in (known, ~known))
+    independent = min(
+        limits.independent_queries(writers[kind], lengths[kind]) for kind in (known, ~known)
+    )
     balance = independent / np.where(known, known.sum(), (~known).sum())
     presence = regression.fit(
         seen.presence_design,
@@ -173,7 +175,8 @@ def _band(
     gaps: Numbers,
     strengths: Numbers,
 ) -> Band:
-    thresholds = limits.match_thresholds(strengths[~known], writers[~known])
+    own, foreign = (limits.independent_queries(writers[k], lengths[k]) for k in (known, ~known))
+    thresholds = limits.match_thresholds(strengths[~known], writers[~known], foreign)
 
     def matched(rows: NDArray[np.bool_], among: NDArray[np.bool_]) -> list[float]:
         passed = rows.sum() - np.searchsorted(np.sort(strengths[rows]), thresholds, side="right")
@@ -185,7 +188,7 @@ def _band(
         amount=float(np.median(fitted.amounts(lengths))),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
-        gaps=limits.shortlist_gaps(gaps[known], writers[known]).astype(float).round(4).tolist(),
+        gaps=limits.shortlist_gaps(gaps[known], own).astype(float).round(4).tolist(),
         thresholds=thresholds.astype(float).round(4).tolist(),
         queries=int(known.sum()),
         stranger_queries=int((~known).sum()),

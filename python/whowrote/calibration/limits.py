@@ -12,9 +12,11 @@ TAIL = 0.2
 MORE_CANDIDATES = STRANGER_SETS / (STRANGER_SETS - 1)
 
 
-def independent_queries(writers: NDArray[np.int64]) -> float:
-    """One writer's queries are alike: four are taken to be worth two."""
-    return float(np.sqrt(np.bincount(writers)).sum())
+def independent_queries(writers: NDArray[np.int64], lengths: NDArray[np.int64]) -> float:
+    """One writer's queries are alike: four are taken to be worth two. A small corpus is held out
+    several times over, and a query that comes again is worth nothing."""
+    distinct = np.unique(writers << 32 | lengths) >> 32
+    return float(np.sqrt(np.bincount(distinct)).sum())
 
 
 def _cautious(rates: Numbers, independent: float) -> Numbers:
@@ -22,22 +24,22 @@ def _cautious(rates: Numbers, independent: float) -> Numbers:
     return np.asarray(rates / (1 + np.sqrt((1 - rates) / (independent * rates)).clip(max=3)))
 
 
-def shortlist_gaps(gaps: Numbers, writers: NDArray[np.int64]) -> Numbers:
+def shortlist_gaps(gaps: Numbers, independent: float) -> Numbers:
     """Conformal quantiles of how far writers were behind first place; past the data, no limit."""
     # With more rivals, the best one's odds are higher in about the same proportion.
     ordered = np.append((np.sort(gaps) + np.log(MORE_CANDIDATES)).clip(min=0), 1e3)
-    covered = 1 - _cautious(MISS_RATES, independent_queries(writers))
+    covered = 1 - _cautious(MISS_RATES, independent)
     return np.asarray(ordered[np.ceil((len(gaps) + 1) * covered).astype(int).clip(1) - 1])
 
 
-def match_thresholds(strengths: Numbers, writers: NDArray[np.int64]) -> Numbers:
+def match_thresholds(strengths: Numbers, writers: NDArray[np.int64], independent: float) -> Numbers:
     """For each of ALARM_RATES, a strength that strangers pass no more often."""
-    independent = independent_queries(writers)
     # The strongest false matches are to look-alikes, whose number grows with the candidates.
     strongest = np.log10(0.1 / ALARM_RATES).clip(0, 1)
     rates = _cautious(ALARM_RATES, independent) / MORE_CANDIDATES**strongest
     order = np.argsort(-strengths, kind="stable")
-    weights = np.bincount(writers)[writers[order]] ** -0.5 / independent
+    weights = np.bincount(writers)[writers[order]] ** -0.5
+    weights /= weights.sum()
     ordered, shares = strengths[order], np.cumsum(weights)
     observed = np.interp(rates, shares, ordered)
     start = np.interp(TAIL, shares, ordered)

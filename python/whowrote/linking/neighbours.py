@@ -14,6 +14,8 @@ CANDIDATES = 32
 # runners-up is taken off its scores. The cap keeps a ring of many accounts from hiding itself.
 RUNNERS_UP, LEVEL_CAP = slice(1, 4), 1.5
 FEWEST_FOR_CHANCE = 15
+# Cliques of one subject or language make the far tail heavier than exponential: a Pareto shape.
+TAIL_SHAPE = 0.04
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Neighbours:
     def by_chance(self, scores: Floats) -> NDArray[np.float64]:
         """How many unrelated pairs would score as high.
 
-        True pairs sit at the very top, so an exponential tail is fitted to the scores just below
+        True pairs sit at the very top, so the tail is fitted to the scores just below
         the best pair an account, which are nearly all of unrelated pairs.
         """
         count, ranked = len(self.accounts), self.pairs()[2].astype(np.float64)
@@ -64,5 +66,6 @@ class Neighbours:
         means = 1 / rates - 1 / np.expm1(rates)
         rate = np.interp(-(ranked[first:last].mean() - low) / width, -means, rates)
         beyond = (last - first) / np.expm1(rate)
-        tail = beyond * np.exp(-rate * np.maximum(scores - high, 0) / width)
+        excess = rate * np.maximum(scores - high, 0) / width
+        tail = beyond * (1 + TAIL_SHAPE * excess) ** (-1 / TAIL_SHAPE)
         return np.asarray(tail + np.maximum(np.searchsorted(-ranked, -scores) - first, 0))
