@@ -46,6 +46,7 @@ def test_text_that_says_nothing_is_not_assessed(any_model):
         "",
         "   ",
         "word",
+        "ba! " * 30,
         "http://example.org",
         "?! ... 123",
         "".join(noise),
@@ -54,8 +55,8 @@ def test_text_that_says_nothing_is_not_assessed(any_model):
         "你好你好你好",
     ]
     ranking = any_model.rank(texts, false_alarm=0.99)
-    assert ranking.status.tolist() == [Status.TOO_SHORT] * 5 + [Status.UNFAMILIAR] * 4
-    assert ranking.matches.tolist() == [None] * 9
+    assert ranking.status.tolist() == [Status.TOO_SHORT] * 6 + [Status.UNFAMILIAR] * 4
+    assert ranking.matches.tolist() == [None] * 10
     assert np.isnan(ranking.probabilities).all()
     assert np.isnan(ranking.unknown).all()
     assert (ranking.shortlist == 30).all()

@@ -106,8 +106,10 @@ def test_another_encoding_is_named_and_then_read(tmp_path):
 
 
 def test_unquoted_tsv_keeps_its_quotes(tmp_path):
-    path = write(tmp_path, "a.tsv", 'author\ttext\na\t"Hi" she said\nb\t"open\nc\t5" nail\n')
-    assert read(path).texts == ['"Hi" she said', '"open', '5" nail']
+    path = write(
+        tmp_path, "a.tsv", 'author\ttext\na\t"Hi" she said\nb\t"open\nc\t5" nail\nd\t"e\nf\t6"\n'
+    )
+    assert read(path).texts == ['"Hi" she said', '"open', '5" nail', '"e', '6"']
 
 
 def test_half_an_emoji_and_nul_survive(tmp_path):

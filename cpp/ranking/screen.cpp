@@ -36,14 +36,21 @@ const auto kCommonCodes = [] {
 }();
 
 std::uint32_t count_words(std::span<const std::uint32_t> codes) {
-  std::uint32_t halves = 0;
-  bool in_word = false;
+  std::uint32_t halves = 0, word = 0, previous = 0;
+  const auto count = [&](std::uint32_t hash, std::uint32_t worth) {
+    if (hash != 0 && std::exchange(previous, hash) != hash) halves += worth;
+  };
   for (const std::uint32_t code : codes) {
-    const bool spaced_letter = (code & (kIsLetter | kIsUnspaced)) == kIsLetter;
-    halves += 2 * (spaced_letter & !in_word) + (code & kIsUnspaced) / kIsUnspaced;
-    in_word = (in_word | spaced_letter) & code & kVisible;
-    if (halves >= 2 * TextProbe::kEnoughWords) break;
+    if (code & kIsUnspaced) {
+      count(code, 1);
+    } else if (code & kIsLetter) {
+      word = word * 31 + code;
+    } else if (!(code & kVisible)) {
+      count(std::exchange(word, 0), 2);
+    }
+    if (halves >= 2 * TextProbe::kEnoughWords) return halves / 2;
   }
+  count(word, 2);
   return halves / 2;
 }
 

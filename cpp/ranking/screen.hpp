@@ -21,7 +21,7 @@ class TextProbe {
 
   std::uint32_t length = 0;  // Characters besides white space.
   // Runs between spaces that hold a letter, or pairs of letters of an unspaced script, counted as
-  // far as kEnoughWords.
+  // far as kEnoughWords. A repeat of the one before does not count.
   std::uint32_t words = 0;
   // Equal for texts that differ only in case, punctuation or spacing.
   std::uint64_t fingerprint = 0;

@@ -75,6 +75,8 @@ def read_delimited(blocks: Iterator[Lines], wanted: Wanted, tabs: bool) -> Itera
         row: list[str] | str
         try:
             row = next(reader)
+            if len(feed.taken) > 1 and _are_whole_rows(feed.taken, len(header)):
+                raise csv.Error("two stray quotes join rows")
         except csv.Error as error:
             feed.waiting.extendleft(reversed(feed.taken[1:]))
             del feed.taken[1:]
@@ -88,6 +90,10 @@ def read_delimited(blocks: Iterator[Lines], wanted: Wanted, tabs: bool) -> Itera
         if not feed.waiting or len(rows) == ROWS_PER_CHUNK:
             yield from_rows(header, places, rows)
             rows = []
+
+
+def _are_whole_rows(lines: list[str], width: int) -> bool:
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines)
 
 
 def read_plain_lines(blocks: Iterator[Lines], wanted: Wanted) -> Iterator[Chunk]:
