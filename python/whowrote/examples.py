@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.inputs import run_starts
+from whowrote.inputs import rows_by_code
 
 MOST_TEXTS, LONGEST = 40, 1000
 SEPARATOR = "\r"  # Never in a text as read.
@@ -19,7 +19,7 @@ class Examples:
 
     @classmethod
     def of(cls, texts: list[str], authors: NDArray[np.int32]) -> Self:
-        histories = np.split(np.argsort(authors, kind="stable"), run_starts(authors)[1:-1])
+        histories = rows_by_code(authors)
         encoded = [
             SEPARATOR.join(
                 texts[row][:LONGEST] for row in rows[:: -(-len(rows) // MOST_TEXTS)].tolist()

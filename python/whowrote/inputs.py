@@ -124,9 +124,14 @@ def time_order(dates: Column | None, length: int) -> NDArray[np.int64]:
     return np.argsort(np.nan_to_num(times[last_dated], nan=-np.inf), kind="stable")
 
 
-def run_starts(codes: NDArray[np.integer[Any]], count: int = 0) -> NDArray[np.int64]:
+def run_starts(codes: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
     """Where each code's run starts once the codes are sorted, and then the end."""
-    return np.concatenate([[0], np.cumsum(np.bincount(codes, minlength=count))]).astype(np.int64)
+    return np.concatenate([[0], np.cumsum(np.bincount(codes))]).astype(np.int64)
+
+
+def rows_by_code(codes: NDArray[np.integer[Any]]) -> list[NDArray[np.int64]]:
+    """For each code from 0 up, the rows that have it, in order."""
+    return np.split(np.argsort(codes, kind="stable"), run_starts(codes)[1:-1])
 
 
 @dataclass(frozen=True)

@@ -48,9 +48,8 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
     known = np.concatenate([trial.truths >= 0 for trial in trials])
     writers = np.concatenate([trial.writers for trial in trials])
     lengths = np.concatenate([trial.lengths for trial in trials])
-    # Small corpora are held out several times over, which adds no new text.
     for kind in (known, ~known):
-        if len(np.unique(writers[kind] << 32 | lengths[kind])) < FEWEST_QUERIES:
+        if len(limits.distinct_queries(writers[kind], lengths[kind])) < FEWEST_QUERIES:
             return None
     span = np.log(np.quantile(lengths[known], [0.005, 0.995])).tolist()
     result = _fit_sharpness([t.where(t.truths >= 0) for t in trials], span, random)

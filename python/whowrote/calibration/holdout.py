@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from whowrote._core import ranking as native
 from whowrote._core.text import Texts
-from whowrote.inputs import Queries, run_starts
+from whowrote.inputs import Queries, rows_by_code
 from whowrote.methods.protocol import Method, Training
 from whowrote.ranking import Status
 from whowrote.screen import Screen
@@ -55,10 +55,10 @@ def blocks_of(topics: NDArray[np.int32]) -> Rows:
 
 def run_trials(method: Method, training: Training) -> Iterator[Trial]:
     random = np.random.default_rng(training.seed)
-    by_author = np.argsort(training.authors, kind="stable")
-    histories = np.split(by_author, run_starts(training.authors)[1:-1])
-    blocks = np.empty(len(by_author), np.int64)
-    blocks[by_author] = np.concatenate([blocks_of(training.topics[rows]) for rows in histories])
+    histories = rows_by_code(training.authors)
+    blocks = np.empty(len(training.authors), np.int64)
+    for rows in histories:
+        blocks[rows] = blocks_of(training.topics[rows])
     sizes = np.bincount(training.authors)
     strings, lengths = training.texts.as_read(), training.texts.lengths()
 

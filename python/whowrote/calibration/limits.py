@@ -12,11 +12,14 @@ TAIL = 0.2
 MORE_CANDIDATES = STRANGER_SETS / (STRANGER_SETS - 1)
 
 
+def distinct_queries(writers: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The writer of each query, once. A small corpus is held out several times over."""
+    return np.asarray(np.unique(writers << 32 | lengths) >> 32)
+
+
 def independent_queries(writers: NDArray[np.int64], lengths: NDArray[np.int64]) -> float:
-    """One writer's queries are alike: four are taken to be worth two. A small corpus is held out
-    several times over, and a query that comes again is worth nothing."""
-    distinct = np.unique(writers << 32 | lengths) >> 32
-    return float(np.sqrt(np.bincount(distinct)).sum())
+    """One writer's queries are alike: four are taken to be worth two."""
+    return float(np.sqrt(np.bincount(distinct_queries(writers, lengths))).sum())
 
 
 def _cautious(rates: Numbers, independent: float) -> Numbers:

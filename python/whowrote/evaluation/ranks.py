@@ -83,9 +83,7 @@ class Ranked:
     def by_writer(self, metric: str) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """The metric for each writer's queries, and their number."""
         codes = inputs.encode(self.writers, "authors", len(self.writers))[1]
-        runs = np.split(
-            self.ranks[np.argsort(codes, kind="stable")], inputs.run_starts(codes)[1:-1]
-        )
+        runs = (self.ranks[rows] for rows in inputs.rows_by_code(codes))
         return np.array([METRICS[metric](run) for run in runs]), np.bincount(codes)
 
 

@@ -1,6 +1,7 @@
 """Each account's nearest, and how surprising their scores are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -49,15 +50,20 @@ class Neighbours:
         order = once[np.argsort(-scores[once], kind="stable")]
         return first[order], second[order], scores[order]
 
+    @cached_property
+    def _ranked(self) -> NDArray[np.float64]:
+        return self.pairs()[2].astype(np.float64)
+
     def by_chance(self, scores: Floats) -> NDArray[np.float64]:
         """How many unrelated pairs would score as high.
 
         True pairs sit at the very top, so the tail is fitted to the scores just below
         the best pair an account, which are nearly all of unrelated pairs.
         """
-        count, ranked = len(self.accounts), self.pairs()[2].astype(np.float64)
+        count = len(self.accounts)
         if count < FEWEST_FOR_CHANCE:
             return np.full(len(scores), np.nan)
+        ranked = self._ranked
         first, last = min(count, len(ranked) // 10), min(5 * count, len(ranked) // 2)
         high, low = ranked[first], ranked[last]
         width = max(high - low, 1e-6)

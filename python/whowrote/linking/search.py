@@ -117,8 +117,11 @@ def link(
     else:
         copies = [copy for copy in copies if account in copy[:2]]
         unassessed = [name for name in unassessed if name == account]
-        place = np.flatnonzero(search.names == account)
-        first, second, scores = search.neighbours.pairs(top * len(place), int(place.sum()))
+        if unassessed:
+            first, second, scores = search.neighbours.pairs(0)
+        else:
+            place = inputs.place_among(search.names, account, "account")
+            first, second, scores = search.neighbours.pairs(top, place)
     in_threads = (space.in_threads > 0).astype(np.int64)
     return Links(
         search.names[first],
