@@ -112,6 +112,10 @@ def test_unquoted_tsv_keeps_its_quotes(tmp_path):
     assert read(path).texts == ['"Hi" she said', '"open', '5" nail', '"e', '6"']
 
 
+def test_tabs_in_a_quoted_csv_text_are_not_rows(tmp_path):
+    assert read(write(tmp_path, "a.csv", 'author,text\na,"x\t1\ny\t2"\n')).texts == ["x\t1\ny\t2"]
+
+
 def test_half_an_emoji_and_nul_survive(tmp_path):
     assert read(write(tmp_path, "a.jsonl", r'{"text": "a\ud83d\u0000"}')).texts == ["a\ud83d\0"]
 

@@ -75,7 +75,11 @@ def read_delimited(blocks: Iterator[Lines], wanted: Wanted, tabs: bool) -> Itera
         row: list[str] | str
         try:
             row = next(reader)
-            if len(feed.taken) > 1 and _are_whole_rows(feed.taken, len(header)):
+            if (
+                separator == "\t"
+                and len(feed.taken) > 1
+                and _are_whole_rows(feed.taken, len(header))
+            ):
                 raise csv.Error("two stray quotes join rows")
         except csv.Error as error:
             feed.waiting.extendleft(reversed(feed.taken[1:]))
