@@ -6,8 +6,8 @@ import pytest
 
 from tests.synthetic import make_corpus
 from whowrote import Attributor, WhowroteError, metrics
-from whowrote.calibration import holdout, limits
-from whowrote.calibration.scale import ALARM_RATES, at_rate
+from whowrote.evidence.calibration import holdout, limits
+from whowrote.evidence.calibration.scale import ALARM_RATES, at_rate
 from whowrote.ranking import Status
 
 

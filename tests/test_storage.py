@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import whowrote
-from whowrote import Attributor, WhowroteError, storage
-from whowrote.files import replacing
-from whowrote.model import Model
+from whowrote import Attributor, WhowroteError
+from whowrote.data.files import replacing
+from whowrote.model import Model, storage
 
 FIXTURES = Path(__file__).with_name("models")
 

@@ -16,7 +16,7 @@ void translate(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const InputError& error) {
-    py::set_error(py::module_::import("whowrote.errors").attr("WhowroteError"), error.what());
+    py::set_error(py::module_::import("whowrote.data.errors").attr("WhowroteError"), error.what());
   }
 }
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "bindings/common.hpp"
+#include "evidence/summary.hpp"
 #include "models/scorer.hpp"
-#include "ranking/summary.hpp"
 
 namespace whowrote {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "ranking/screen.hpp"
+#include "evidence/screen.hpp"
 #include "support/key_counter.hpp"
 
 namespace whowrote {

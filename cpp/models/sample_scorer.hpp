@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "features/samples.hpp"
-#include "kernels/projection.hpp"
+#include "models/projection.hpp"
 #include "models/scorer.hpp"
 #include "support/errors.hpp"
 

@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from whowrote import metrics as metrics
     from whowrote.attributor import Attributor as Attributor
     from whowrote.attributor import load as load
-    from whowrote.corpus import Corpus as Corpus
     from whowrote.corpus import read as read
-    from whowrote.errors import WhowroteError as WhowroteError
+    from whowrote.data.corpus import Corpus as Corpus
+    from whowrote.data.errors import WhowroteError as WhowroteError
     from whowrote.evaluation import evaluate as evaluate
     from whowrote.features import count_features as count_features
     from whowrote.linking import link as link
@@ -20,9 +20,9 @@ __version__ = "0.1.0"
 # Imported on first use, so that scoring one comment does not pay for SciPy or Arrow.
 _HOMES = {
     "Attributor": "attributor",
-    "Corpus": "corpus",
+    "Corpus": "data.corpus",
     "Ranking": "ranking",
-    "WhowroteError": "errors",
+    "WhowroteError": "data.errors",
     "count_features": "features",
     "evaluate": "evaluation",
     "link": "linking",

@@ -7,22 +7,24 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote import inputs, storage
 from whowrote._core import ranking as native
-from whowrote.batching import batches
-from whowrote.calibration.assessment import Assessment, closed_set
-from whowrote.errors import WhowroteError
-from whowrote.files import PathLike, replacing
-from whowrote.inputs import Column, Queries
+from whowrote.data.arguments import flag, share, thread_count, whole_number
+from whowrote.data.batching import batches
+from whowrote.data.columns import Column, as_list, label_array
+from whowrote.data.errors import WhowroteError
+from whowrote.data.files import PathLike, replacing
+from whowrote.data.queries import Queries, as_one_query, as_queries, as_texts
+from whowrote.data.training import Training
+from whowrote.evidence.calibration.assessment import Assessment, closed_set
+from whowrote.evidence.screen import Screened
 from whowrote.methods import make_method
-from whowrote.methods.protocol import Method, Training
-from whowrote.model import Model
+from whowrote.methods.protocol import Method
+from whowrote.model import Model, storage
 from whowrote.ranking import Ranking
-from whowrote.screen import Screened
-from whowrote.verification import Verification
+from whowrote.results.verification import Verification
 
 if TYPE_CHECKING:
-    from whowrote.explanation import Explanation
+    from whowrote.results.explanation import Explanation
 
 COMMON_SETTINGS = ("method", "language", "threads", "seed", "calibrate")
 
@@ -49,21 +51,30 @@ class Attributor:
 
     def make_method(self) -> Method:
         """The method with its settings, all checked."""
-        inputs.thread_count(self.threads)
-        inputs.whole_number(self.seed, "seed", 0)
-        inputs.flag(self.calibrate, "calibrate")
+        thread_count(self.threads)
+        whole_number(self.seed, "seed", 0)
+        flag(self.calibrate, "calibrate")
         return make_method(self.method, self.settings)
 
     def prepare(
         self, texts: Column, authors: Column, topics: Column | None, dates: Column | None
     ) -> tuple[NDArray[Any], Training]:
         """The sorted authors, and the known texts as a method takes them."""
-        batch = inputs.as_texts(texts)
+        batch = as_texts(texts)
         if len(batch) == 0:
             raise WhowroteError("there are no known texts; give some by two or more authors")
         if authors is None:
             raise WhowroteError("the known texts have no authors; give one for each text")
-        classes, codes = inputs.encode(authors, "authors", len(batch), sort=True)
+        language = None if self.language is None else str(self.language)
+        classes, training = Training.of(
+            batch,
+            authors,
+            topics,
+            dates,
+            language=language,
+            seed=int(self.seed),
+            threads=self.threads,
+        )
         if len(classes) == 1:
             raise WhowroteError(
                 f"all the known texts are by {classes.tolist()[0]!r}; a single author needs "
@@ -71,19 +82,11 @@ class Attributor:
             )
         if not batch.lengths().any():
             raise WhowroteError("every known text is empty; check the text column")
-        language = None if self.language is None else str(self.language)
         if language is not None:
             from whowrote.features.packs import load_pack
 
             load_pack(language)
-        threads, topic_codes = (
-            inputs.thread_count(self.threads),
-            inputs.topic_codes(topics, len(batch)),
-        )
-        training = Training(
-            batch, codes, len(classes), topic_codes, language, int(self.seed), threads
-        )
-        return classes, training.take(inputs.time_order(dates, len(batch)))
+        return classes, training
 
     def fit(
         self,
@@ -116,7 +119,7 @@ class Attributor:
 
     def decision_function(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
         """Scores, queries x authors; higher is likelier. Texts that share a group are one query."""
-        queries = inputs.as_queries(texts, groups)
+        queries = as_queries(texts, groups)
         return self._scores(queries if groups is None else self._screen(queries).queries)
 
     def predict(self, texts: Column, groups: Column | None = None) -> NDArray[Any]:
@@ -125,7 +128,7 @@ class Attributor:
 
     def predict_proba(self, texts: Column, groups: Column | None = None) -> NDArray[np.float64]:
         """Probabilities, queries x authors, given that the writer is a known author."""
-        screened = self._screen(inputs.as_queries(texts, groups))
+        screened = self._screen(as_queries(texts, groups))
         return closed_set(self._scores(screened.queries), self.model.calibration, screened)
 
     def rank(
@@ -145,11 +148,11 @@ class Attributor:
         expected to be by strangers.
         """
         model = self.model
-        top = min(inputs.whole_number(top, "top", 1), len(model.classes))
-        false_alarm = inputs.share(false_alarm, "false_alarm")
-        coverage = inputs.share(coverage, "coverage", one=True)
-        stranger_prior = inputs.share(stranger_prior, "stranger_prior", zero=True)
-        screened = self._screen(inputs.as_queries(texts, groups))
+        top = min(whole_number(top, "top", 1), len(model.classes))
+        false_alarm = share(false_alarm, "false_alarm")
+        coverage = share(coverage, "coverage", one=True)
+        stranger_prior = share(stranger_prior, "stranger_prior", zero=True)
+        screened = self._screen(as_queries(texts, groups))
         found = self._assess(screened, top=top, coverage=coverage)
         return Ranking(
             screened.queries.ids,
@@ -173,8 +176,8 @@ class Attributor:
         self.rank([], top=top, **options)
         source = [texts] if isinstance(texts, str) else texts
         if hasattr(source, "shape") or hasattr(source, "to_pylist"):
-            source = inputs.as_list(source, "texts")
-        arrivals = batches(source, inputs.whole_number(batch_size, "batch_size", 1))
+            source = as_list(source, "texts")
+        arrivals = batches(source, whole_number(batch_size, "batch_size", 1))
 
         def rankings() -> Iterator[Ranking]:
             done = 0
@@ -191,7 +194,7 @@ class Attributor:
     def verify(self, texts: Column, author: Any, *, each: bool = False) -> Verification:
         """The evidence that `author` wrote the texts, pooled, or with `each` one by one."""
         place = self.model.place_of(author)
-        screened = self._screen(inputs.as_queries(texts) if each else inputs.as_one_query(texts))
+        screened = self._screen(as_queries(texts) if each else as_one_query(texts))
         found = self._assess(screened, focus=place)
         columns = (
             found.log10_ratios(),
@@ -209,12 +212,10 @@ class Attributor:
         self, texts: Column, author: Any, *, rival: Any = None, habits: int = 10
     ) -> "Explanation":
         """What counts for and against `author` in the pooled texts, alone or beside `rival`."""
-        from whowrote.explanation import explain
+        from whowrote.evidence.explanation import explain
 
-        query = self._screen(inputs.as_one_query(texts)).queries
-        return explain(
-            self.model, query.texts, author, rival, inputs.whole_number(habits, "habits", 0)
-        )
+        query = self._screen(as_one_query(texts)).queries
+        return explain(self.model, query.texts, author, rival, whole_number(habits, "habits", 0))
 
     def save(self, path: PathLike) -> None:
         """Write the model as one file, which holds fragments of the known texts."""
@@ -223,14 +224,14 @@ class Attributor:
             stream.writelines(parts)
 
     def _screen(self, queries: Queries) -> Screened:
-        return self.model.screen(queries, inputs.thread_count(self.threads))
+        return self.model.screen(queries, thread_count(self.threads))
 
     def _scores(self, queries: Queries) -> NDArray[np.float32]:
-        threads = inputs.thread_count(self.threads)
+        threads = thread_count(self.threads)
         return native.score(self.model.scorer, queries.texts, queries.starts, threads)
 
     def _assess(self, screened: Screened, **request: Any) -> Assessment:
-        threads = inputs.thread_count(self.threads)
+        threads = thread_count(self.threads)
         return Assessment(self.model.scorer, self.model.calibration, screened, threads, **request)
 
     # What follows is scikit-learn's estimator protocol.
@@ -238,7 +239,7 @@ class Attributor:
     def score(self, texts: Column, authors: Column) -> float:
         """The share of texts whose writer comes first."""
         predicted = self.predict(texts)
-        truths = inputs.label_array(inputs.as_list(authors, "authors", len(predicted)))
+        truths = label_array(as_list(authors, "authors", len(predicted)))
         return float(np.mean(predicted == truths))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

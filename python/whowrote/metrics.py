@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whowrote import inputs
-from whowrote.errors import WhowroteError
+from whowrote.data.arguments import share, whole_number
+from whowrote.data.errors import WhowroteError
 
 Ranks = ArrayLike
 
@@ -39,7 +39,7 @@ def wta(ranks: Ranks) -> float:
 
 def list_precision(ranks: Ranks, length: int = 10) -> float:
     """Share of queries whose true author is among the first `length` suspects (eq. 2)."""
-    length = inputs.whole_number(length, "length", 1)
+    length = whole_number(length, "length", 1)
     return expected_gain(ranks, lambda rank: rank <= length)
 
 
@@ -55,7 +55,7 @@ def dcg(ranks: Ranks) -> float:
 
 def rbp(ranks: Ranks, p: float = 0.8) -> float:
     """Rank-biased precision with persistence `p`, without a (1 - p) factor (eq. 6)."""
-    p = inputs.share(p, "p", zero=True)
+    p = share(p, "p", zero=True)
     return expected_gain(ranks, lambda rank: p ** (rank - 1))
 
 

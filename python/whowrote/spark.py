@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from whowrote.attributor import Attributor
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 
 RESULT = (
     "assessed boolean, match string, unknown float, shortlist int, "

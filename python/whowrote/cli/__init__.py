@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import whowrote
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 from whowrote.output.terminal import note
 
 VERBS = {

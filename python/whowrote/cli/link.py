@@ -4,8 +4,8 @@ from whowrote import linking
 from whowrote.cli import options
 from whowrote.cli.options import Destination, Reading, RowFormat, Source
 from whowrote.corpus.whole import read_corpus
-from whowrote.inputs import positive_number
-from whowrote.linking.links import MOST_EXPECTED
+from whowrote.data.arguments import positive_number
+from whowrote.data.defaults import MOST_EXPECTED
 from whowrote.output import terminal
 from whowrote.output.links import summarise, write_queue
 

@@ -9,12 +9,12 @@ from typing import Annotated, Any, BinaryIO, Literal
 
 from cyclopts import Parameter
 
-from whowrote import storage
 from whowrote.attributor import Attributor, load
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.whole import read_corpus
-from whowrote.errors import WhowroteError
-from whowrote.files import replacing
+from whowrote.data.errors import WhowroteError
+from whowrote.data.files import replacing
+from whowrote.data.signature import is_model
 from whowrote.output.terminal import note, working
 
 Source = Annotated[str, Parameter(allow_leading_hyphen=True)]
@@ -69,7 +69,7 @@ class MethodOptions:
 
     def model(self, known: str, reading: ReadOptions) -> Attributor:
         """The saved model at `known`, or one fitted to the corpus there."""
-        if storage.is_model(known):
+        if is_model(known):
             model = load(known, threads=self.threads)
             for name, value in self.given().items():
                 if model.get_params().get(name) != value:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from whowrote.batching import batches
 from whowrote.corpus import folders, whole
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.reader import Reader
-from whowrote.errors import WhowroteError
+from whowrote.data.batching import batches
+from whowrote.data.errors import WhowroteError
 from whowrote.output.findings import Fault, Faults
 
 CHUNKS_PER_BATCH = 6

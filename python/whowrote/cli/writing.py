@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from whowrote.attributor import Attributor
-from whowrote.batching import SIGNAL_CHECK_SECONDS
 from whowrote.cli import options
+from whowrote.data.batching import SIGNAL_CHECK_SECONDS
 from whowrote.output.findings import Faults, FindingWriter
 from whowrote.ranking import Ranking
-from whowrote.verification import Verification
+from whowrote.results.verification import Verification
 
 Write = Callable[[Ranking | Verification, list[Any], Faults], None]
 

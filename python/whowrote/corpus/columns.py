@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from whowrote.corpus.options import ReadOptions
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 
 # Names in one tier are equally likely, so a table with two of them is ambiguous.
 USUAL_NAMES = {

@@ -13,8 +13,8 @@ from whowrote.corpus.columns import HEADER_SEARCH_ROWS, Absent, Chunk, Wanted
 from whowrote.corpus.lines import COMPRESSIONS, STDIN, Lines, read_lines, read_whole
 from whowrote.corpus.options import Format, ReadOptions
 from whowrote.corpus.quotes import may_quote, without_quotes
-from whowrote.files import PathLike
-from whowrote.storage import is_model
+from whowrote.data.files import PathLike
+from whowrote.data.signature import is_model
 
 FORMATS = {f".{name}": name for name in get_args(Format)} | {
     ".ndjson": "jsonl",

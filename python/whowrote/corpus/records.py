@@ -8,7 +8,7 @@ import msgspec
 
 from whowrote.corpus.columns import Absent, Chunk, Wanted
 from whowrote.corpus.lines import UNDECODED, Lines, encoding_problem
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 
 Record = dict[str, Any]
 FieldPath = tuple[str, ...]

@@ -7,11 +7,11 @@ from typing import Any
 
 from whowrote.corpus import dates
 from whowrote.corpus.columns import Chunk
-from whowrote.corpus.corpus import Corpus
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.reader import Reader
-from whowrote.errors import WhowroteError
-from whowrote.files import PathLike
+from whowrote.data.corpus import Corpus
+from whowrote.data.errors import WhowroteError
+from whowrote.data.files import PathLike
 
 PLACEHOLDERS = frozenset(
     (

@@ -5,9 +5,9 @@ import numpy as np
 from whowrote.attributor import Attributor
 from whowrote.evaluation.counted import Counted, stylometric
 from whowrote.evaluation.ranks import interval
-from whowrote.evaluation.results import Table
 from whowrote.evaluation.splits import Split
 from whowrote.features.groups import GROUPS, LANGUAGE_GROUPS
+from whowrote.results.evaluation import Table
 
 
 def ablation(model: Attributor, split: Split) -> Table:

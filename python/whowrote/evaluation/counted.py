@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote import inputs, metrics
+from whowrote import metrics
 from whowrote.attributor import Attributor
+from whowrote.data.queries import as_queries
 from whowrote.evaluation.splits import Split, authors_of
 from whowrote.features.definitions import compile_features
 from whowrote.features.groups import Vocabulary
@@ -42,7 +43,7 @@ class Counted:
 
         columns = {label: place for place, label in enumerate(classes.tolist())}
         test = split.test.take(i for i, a in enumerate(authors_of(split.test)) if a in columns)
-        queries = inputs.as_queries(test.texts, test.authors if pooled else None)
+        queries = as_queries(test.texts, test.authors if pooled else None)
         writers = queries.ids.tolist() if pooled else authors_of(test)
         counts = compile_features(samples.features).sample(
             queries.texts, queries.starts, method.characters_per_sample, training.threads

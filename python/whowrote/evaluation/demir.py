@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from whowrote import inputs, metrics
+from whowrote import metrics
 from whowrote.attributor import Attributor
-from whowrote.corpus import Corpus
+from whowrote.data.arguments import whole_number
+from whowrote.data.corpus import Corpus
+from whowrote.data.times import time_order
 from whowrote.evaluation.ranks import fitted_copy, places
-from whowrote.evaluation.results import Table
 from whowrote.evaluation.splits import authors_of, fingerprints
 from whowrote.methods.stylometric import Stylometric
+from whowrote.results.evaluation import Table
 
 # The paper gives only the sizes of Table 5's subsets. Its best 16 are taken from Table 6.
 SIXTEEN = "1-12,34-37"
@@ -66,9 +68,9 @@ class _Experiment:
 def demir_tables(model: Attributor, corpus: Corpus, draws: int) -> dict[str, Table]:
     distinct = set(np.unique(fingerprints(corpus), return_index=True)[1].tolist())
     histories: dict[object, list[int]] = {}
-    for row in filter(distinct.__contains__, inputs.time_order(corpus.dates, len(corpus)).tolist()):
+    for row in filter(distinct.__contains__, time_order(corpus.dates, len(corpus)).tolist()):
         histories.setdefault(authors_of(corpus)[row], []).append(row)
-    draws = inputs.whole_number(draws, "draws", 1)
+    draws = whole_number(draws, "draws", 1)
     experiment = _Experiment(model, corpus, list(histories.values()), draws)
     has_features = isinstance(model.make_method(), Stylometric)
 

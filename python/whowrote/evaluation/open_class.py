@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from whowrote import inputs, metrics
+from whowrote import metrics
 from whowrote.attributor import Attributor
-from whowrote.calibration.assessment import every_log10_ratio
-from whowrote.corpus import Corpus
+from whowrote.data.columns import encode
+from whowrote.data.corpus import Corpus
+from whowrote.data.queries import as_queries
 from whowrote.evaluation.ranks import interval, places, queries_in_parts
+from whowrote.evidence.calibration.assessment import every_log10_ratio
 
 IMPOSTORS = 50  # For each query, in measuring likelihood ratios.
 
@@ -36,7 +38,7 @@ class OpenClass:
             )
             scores = model.decision_function(texts, groups)
             ranks = metrics.true_ranks(scores, truths)
-            screened = model.model.screen(inputs.as_queries(texts, groups), 1)
+            screened = model.model.screen(as_queries(texts, groups), 1)
             ratios = every_log10_ratio(scores, model.model.calibration, screened)
             impostors = random.integers(authors, size=(len(rows), IMPOSTORS))
             outcomes = {
@@ -70,7 +72,7 @@ class OpenClass:
         figures: dict[str, Sequence[float | None]] = {}
         for name, (values, among) in shares.items():
             if among.any():
-                codes = inputs.encode(self["writer"][among], "authors", int(among.sum()))[1]
+                codes = encode(self["writer"][among], "authors", int(among.sum()))[1]
                 counts = np.bincount(codes)
                 mean, low, high = interval(np.bincount(codes, values[among]) / counts, counts)
                 ceiling = 1 if values.dtype == bool else np.inf

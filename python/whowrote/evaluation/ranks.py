@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote import inputs, metrics
+from whowrote import metrics
 from whowrote.attributor import Attributor
-from whowrote.corpus import Corpus
-from whowrote.errors import WhowroteError
-from whowrote.evaluation.results import Table
+from whowrote.data.columns import encode
+from whowrote.data.corpus import Corpus
+from whowrote.data.errors import WhowroteError
+from whowrote.data.runs import rows_by_code
 from whowrote.evaluation.splits import Split, authors_of
 from whowrote.features import count_features
+from whowrote.results.evaluation import Table
 
 METRICS: dict[str, Callable[[metrics.Ranks], float]] = {
     "wta": metrics.wta,
@@ -42,11 +44,7 @@ def queries_in_parts(
 ) -> Iterator[tuple[list[str], list[Any] | None, list[Any]]]:
     """Texts, groups and each query's writer, in parts whose tables of scores fit in memory."""
     writers, step = authors_of(test), max(1, MOST_SCORES // authors)
-    queries = (
-        np.arange(len(test))
-        if kind == "single"
-        else inputs.encode(writers, "authors", len(test))[1]
-    )
+    queries = np.arange(len(test)) if kind == "single" else encode(writers, "authors", len(test))[1]
     for first in range(0, queries.max(initial=-1) + 1, step):
         part = test.take(np.flatnonzero((queries >= first) & (queries < first + step)))
         own = authors_of(part)
@@ -82,8 +80,8 @@ class Ranked:
 
     def by_writer(self, metric: str) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """The metric for each writer's queries, and their number."""
-        codes = inputs.encode(self.writers, "authors", len(self.writers))[1]
-        runs = (self.ranks[rows] for rows in inputs.rows_by_code(codes))
+        codes = encode(self.writers, "authors", len(self.writers))[1]
+        runs = (self.ranks[rows] for rows in rows_by_code(codes))
         return np.array([METRICS[metric](run) for run in runs]), np.bincount(codes)
 
 
@@ -101,7 +99,7 @@ def interval(values: NDArray[Any], counts: NDArray[Any]) -> tuple[float, float, 
 
 def corpus_table(corpus: Corpus) -> Table:
     counts = count_features(corpus.texts, "characters+words").values.astype(np.int64)
-    labels, codes = inputs.encode(authors_of(corpus), "authors", len(corpus))
+    labels, codes = encode(authors_of(corpus), "authors", len(corpus))
     rows = []
     for unit, values in zip(("characters", "words"), counts.T, strict=True):
         for per, sizes in (("text", values), ("author", np.bincount(codes, values))):

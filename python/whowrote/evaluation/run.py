@@ -5,18 +5,18 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from whowrote import inputs
 from whowrote.attributor import Attributor
-from whowrote.corpus import Corpus
-from whowrote.errors import WhowroteError
+from whowrote.data.arguments import share
+from whowrote.data.corpus import Corpus
+from whowrote.data.errors import WhowroteError
 from whowrote.evaluation import ranks, splits
 from whowrote.evaluation.ablation import ablation
 from whowrote.evaluation.demir import demir_tables
 from whowrote.evaluation.open_class import OpenClass
 from whowrote.evaluation.ranks import KINDS, Ranked, fitted_copy
-from whowrote.evaluation.results import Evaluation, Table
 from whowrote.evaluation.splits import Split, SplitName, authors_of
 from whowrote.evaluation.subset import smallest_subset
+from whowrote.results.evaluation import Evaluation, Table
 
 Experiment = Literal["ablation", "demir", "subset", "all"]
 
@@ -43,8 +43,8 @@ def evaluate(
     where every row has one. `compare` is a second model to set against the first.
     """
     wanted = _check(model, compare, [experiments] if isinstance(experiments, str) else experiments)
-    inputs.share(false_alarm, "false_alarm")
-    inputs.share(coverage, "coverage", one=True)
+    share(false_alarm, "false_alarm")
+    share(coverage, "coverage", one=True)
     known = splits.filtered(known, min_length, alphabet)
     if questioned is None:
         split = split or splits.default_split(known)

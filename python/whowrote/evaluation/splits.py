@@ -8,10 +8,14 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from whowrote import inputs
 from whowrote._core import screen
-from whowrote.corpus import Corpus
-from whowrote.errors import WhowroteError
+from whowrote.data.arguments import whole_number
+from whowrote.data.columns import encode, is_missing, topic_codes
+from whowrote.data.corpus import Corpus
+from whowrote.data.errors import WhowroteError
+from whowrote.data.queries import as_texts
+from whowrote.data.runs import run_starts
+from whowrote.data.times import time_order
 
 SplitName = Literal["random", "date", "topic", "k-fold"]
 TEST_SHARE = 0.2
@@ -32,7 +36,7 @@ class Split:
 
 def fingerprints(corpus: Corpus) -> NDArray[np.uint64]:
     """Equal for texts that differ only in case, punctuation or spacing."""
-    return screen.probe(inputs.as_texts(corpus.texts))[0]
+    return screen.probe(as_texts(corpus.texts))[0]
 
 
 def authors_of(corpus: Corpus) -> list[object]:
@@ -45,17 +49,17 @@ def filtered(corpus: Corpus, min_length: int, alphabet: str | None) -> Corpus:
     """The paper's filters: words with letters outside `alphabet` go, and then short texts."""
     authors_of(corpus)
     if alphabet is not None:
-        letters = regex.escape(inputs.as_texts(alphabet.lower() + alphabet.upper()).as_read()[0])
+        letters = regex.escape(as_texts(alphabet.lower() + alphabet.upper()).as_read()[0])
         foreign = regex.compile(rf"(?<!\S)\S*?[^\P{{L}}{letters}]\S* ?")
-        texts = inputs.as_texts(corpus.texts).as_read()
+        texts = as_texts(corpus.texts).as_read()
         corpus = replace(corpus, texts=[foreign.sub("", text) for text in texts])
-    if inputs.whole_number(min_length, "min_length", 0) == 0:
+    if whole_number(min_length, "min_length", 0) == 0:
         return corpus
-    return corpus.take(np.flatnonzero(screen.probe(inputs.as_texts(corpus.texts))[1] >= min_length))
+    return corpus.take(np.flatnonzero(screen.probe(as_texts(corpus.texts))[1] >= min_length))
 
 
 def _is_complete(column: list[object] | None) -> bool:
-    return column is not None and not any(inputs.is_missing(v) or v == "" for v in set(column))
+    return column is not None and not any(is_missing(v) or v == "" for v in set(column))
 
 
 def default_split(corpus: Corpus) -> SplitName:
@@ -85,8 +89,8 @@ def _masks(
     corpus: Corpus, name: SplitName, folds: int, random: np.random.Generator
 ) -> Iterator[tuple[Mask, Mask]]:
     count = len(corpus)
-    authors = inputs.encode(authors_of(corpus), "authors", count)[1]
-    topics = inputs.topic_codes(corpus.topics, count)
+    authors = encode(authors_of(corpus), "authors", count)[1]
+    topics = topic_codes(corpus.topics, count)
     if name == "topic":
         order = random.permutation(topics.max() + 1)
         enough = np.searchsorted(np.cumsum(np.bincount(topics)[order]), TEST_SHARE * count) + 1
@@ -94,14 +98,14 @@ def _masks(
         yield ~test, test
         return
 
-    order = inputs.time_order(corpus.dates, count) if name == "date" else random.permutation(count)
+    order = time_order(corpus.dates, count) if name == "date" else random.permutation(count)
     order = order[np.argsort(authors[order], kind="stable")]
     # How many of the same author's texts come after each one.
     later = np.empty(count, np.int64)
-    later[order] = inputs.run_starts(authors)[authors[order] + 1] - 1 - np.arange(count)
+    later[order] = run_starts(authors)[authors[order] + 1] - 1 - np.arange(count)
     sizes = np.bincount(authors)[authors]
     if name == "k-fold":
-        for fold in range(inputs.whole_number(folds, "folds", 2)):
+        for fold in range(whole_number(folds, "folds", 2)):
             test = (later % folds == fold) & (sizes > 1)
             yield ~test, test
         return

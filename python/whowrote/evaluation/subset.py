@@ -5,9 +5,9 @@ import numpy as np
 from whowrote import metrics
 from whowrote.attributor import Attributor
 from whowrote.evaluation.counted import Counted, stylometric
-from whowrote.evaluation.results import Table
 from whowrote.evaluation.splits import Split, default_split, make_splits
 from whowrote.methods.stylometric import Samples, Scaling
+from whowrote.results.evaluation import Table
 
 SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 80, 96, 128, 192, 256, 384, 512)
 # A subset keeps the accuracy if it has this much of the mean reciprocal rank of all features.

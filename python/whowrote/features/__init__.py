@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote import inputs
+from whowrote.data.arguments import thread_count
+from whowrote.data.columns import Column
+from whowrote.data.queries import as_texts
 from whowrote.features.definitions import compile_features
 from whowrote.features.groups import Vocabulary
 from whowrote.features.selection import Choice, select
@@ -19,7 +21,7 @@ class FeatureTable:
 
 
 def count_features(
-    texts: inputs.Column,
+    texts: Column,
     features: Choice = "general+language",
     language: str | None = None,
     *,
@@ -27,7 +29,7 @@ def count_features(
     threads: int | None = None,
 ) -> FeatureTable:
     """Count features in each text. With no language, the word lists come from these texts."""
-    batch = inputs.as_texts(texts)
+    batch = as_texts(texts)
     chosen = select(features, Vocabulary(language, batch, keywords))
-    values = compile_features(chosen).count(batch, inputs.thread_count(threads))
+    values = compile_features(chosen).count(batch, thread_count(threads))
     return FeatureTable([feature.name for feature in chosen], values)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from whowrote._core import stylometry
 from whowrote._core.text import Texts
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 
 LANGUAGES = Path(__file__).with_name("languages")
 MOST_SPELLINGS = 4096

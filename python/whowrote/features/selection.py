@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 from whowrote.features.definitions import Feature, Kind, frequency
 from whowrote.features.groups import GROUPS, Vocabulary, demir
 

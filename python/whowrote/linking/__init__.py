@@ -1,6 +1,6 @@
 """Finding accounts that share a writer."""
 
-from whowrote.linking.links import Copy, Links
 from whowrote.linking.search import link
+from whowrote.results.links import Copy, Links
 
 __all__ = ["Copy", "Links", "link"]

@@ -1,28 +1,21 @@
 """The rare habits that two accounts share."""
 
-from typing import Any, NamedTuple
-
 import numpy as np
 
 from whowrote._core.text import Texts
-from whowrote.explanation import Quote
 from whowrote.features.ngrams import VIEWS, Occurrences
-from whowrote.linking.search import Search
+from whowrote.linking.space import Space
+from whowrote.results.explanation import Quote
+from whowrote.results.links import SharedHabit
 
 MOST_CHARACTERS = 20_000  # Of each account.
 
 
-class SharedHabit(NamedTuple):
-    kind: str
-    feature: str
-    accounts: int  # How many in the whole dump have it.
-    quotes: tuple[Quote, Quote]
-
-
-def shared_habits(search: Search, first: Any, second: Any, most: int) -> list[SharedHabit]:
+def shared_habits(
+    space: Space, first: list[str], second: list[str], most: int
+) -> list[SharedHabit]:
     """Rare, and used again and again by both; no two from the same place."""
-    space = search.space
-    texts = [_latest(search.texts_of(name)) for name in (first, second)]
+    texts = [_latest(first), _latest(second)]
     found = [Occurrences.of(Texts(own), space.common_tokens, False) for own in texts]
     keys, *numbers = np.intersect1d(found[0].keys, found[1].keys, True, return_indices=True)
     # An n-gram that two accounts share is always among the space's keys.

@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote import inputs
 from whowrote._core import linking as native
 from whowrote._core import screen
-from whowrote.errors import WhowroteError
-from whowrote.inputs import Column
-from whowrote.linking.links import Copy, Links
+from whowrote.data import defaults
+from whowrote.data.arguments import whole_number
+from whowrote.data.columns import Column, place_among
+from whowrote.data.errors import WhowroteError
+from whowrote.data.queries import as_texts
+from whowrote.data.runs import run_starts
+from whowrote.data.training import Training
+from whowrote.linking.habits import shared_habits
 from whowrote.linking.neighbours import Neighbours
 from whowrote.linking.space import Space
-from whowrote.methods.protocol import Training
+from whowrote.results.links import Copy, Links, SharedHabit
 
 FEWEST_ACCOUNTS = 3
 # Shorter texts recur by chance, and a pair is flagged once copies are this much of an account.
@@ -40,7 +44,7 @@ class Search:
         accounts, count = self.accounts, len(self.names)
         lengths = screen.probe(accounts.texts)[1]
         order = np.argsort(accounts.authors, kind="stable")
-        starts = inputs.run_starts(accounts.authors)
+        starts = run_starts(accounts.authors)
         is_late = np.empty(len(order), bool)
         is_late[order] = (
             np.arange(len(order)) >= ((starts[:-1] + starts[1:]) // 2)[accounts.authors[order]]
@@ -61,6 +65,12 @@ class Search:
         scores = np.where(is_twin, found.scores[early], -np.inf).max(axis=1)
         return np.where(is_twin.any(axis=1), self.neighbours.by_chance(scores), np.inf)
 
+    def texts(self) -> list[str]:
+        return self.accounts.texts.as_read()
+
+    def shared_habits(self, first: Any, second: Any, most: int) -> list[SharedHabit]:
+        return shared_habits(self.space, self.texts_of(first), self.texts_of(second), most)
+
     def texts_of(self, name: Any) -> list[str]:
         account = int(np.searchsorted(self.names, name))
         return self.accounts.texts.take(np.flatnonzero(self.accounts.authors == account)).as_read()
@@ -69,12 +79,12 @@ class Search:
 def link(
     texts: Column,
     accounts: Column,
-    top: int = 10,
+    top: int = defaults.TOP,
     *,
     topics: Column | None = None,
     dates: Column | None = None,
     account: Any = None,
-    min_length: int = 100,
+    min_length: int = defaults.SHORTEST_ACCOUNT,
     threads: int | None = None,
 ) -> Links:
     """Pair each account, or only `account`, with the `top` that are nearest to it in style.
@@ -82,19 +92,14 @@ def link(
     `Links.queue` keeps the pairs that stand out. An account with fewer than `min_length`
     characters of its own, besides white space, is not assessed.
     """
-    top = inputs.whole_number(top, "top", 1)
-    min_length = inputs.whole_number(min_length, "min_length", 1)
-    batch = inputs.as_texts(texts)
+    top = whole_number(top, "top", 1)
+    min_length = whole_number(min_length, "min_length", 1)
+    batch = as_texts(texts)
     if len(batch) == 0:
         raise WhowroteError("there are no texts to link")
-    names, codes = inputs.encode(accounts, "accounts", len(batch), sort=True)
+    names, everyone = Training.of(batch, accounts, topics, dates, role="accounts", threads=threads)
     if account is not None:
-        inputs.place_among(names, account, "account")
-    topic_codes = inputs.topic_codes(topics, len(batch))
-    everyone = Training(
-        batch, codes, len(names), topic_codes, None, 0, inputs.thread_count(threads)
-    )
-    everyone = everyone.take(inputs.time_order(dates, len(batch)))
+        place_among(names, account, "account")
 
     lengths = screen.probe(everyone.texts)[1]
     sources = np.where(
@@ -120,7 +125,7 @@ def link(
         if unassessed:
             first, second, scores = search.neighbours.pairs(0)
         else:
-            place = inputs.place_among(search.names, account, "account")
+            place = place_among(search.names, account, "account")
             first, second, scores = search.neighbours.pairs(top, place)
     in_threads = (space.in_threads > 0).astype(np.int64)
     return Links(

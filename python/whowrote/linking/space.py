@@ -9,7 +9,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from whowrote._core import linking as native
-from whowrote.methods.protocol import Training
+from whowrote.data.training import Training
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]

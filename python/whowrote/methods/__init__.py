@@ -4,7 +4,7 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 from whowrote.methods.protocol import Method
 
 METHODS = {

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from whowrote._core import Scorer, ngram, ngram_training
 from whowrote._core.text import Texts
-from whowrote.errors import WhowroteError
+from whowrote.data.arguments import flag
+from whowrote.data.errors import WhowroteError
+from whowrote.data.training import Training
 from whowrote.features.ngrams import VIEWS, Occurrences
-from whowrote.inputs import flag
-from whowrote.methods.protocol import Contribution, Parameters, Training
+from whowrote.methods.protocol import Parameters
+from whowrote.results.explanation import Contribution
 
 NETWORK_FILE = Path(__file__).with_name("weighting.txt")
 

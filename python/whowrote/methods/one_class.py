@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whowrote import inputs
 from whowrote._core import svm
-from whowrote.errors import WhowroteError
+from whowrote.data.arguments import flag, positive_number, share, whole_number
+from whowrote.data.errors import WhowroteError
 from whowrote.features.definitions import compile_features
 from whowrote.features.selection import Choice
 from whowrote.methods.protocol import Parameters
@@ -27,12 +27,12 @@ class OneClass(Stylometric):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        inputs.share(self.nu, "nu", one=True)
-        inputs.positive_number(self.gamma, "gamma")
-        inputs.flag(self.vote, "vote")
-        inputs.whole_number(self.sample_length, "sample_length", 1)
+        share(self.nu, "nu", one=True)
+        positive_number(self.gamma, "gamma")
+        flag(self.vote, "vote")
+        whole_number(self.sample_length, "sample_length", 1)
         if self.pca is not None:
-            inputs.whole_number(self.pca, "pca", 1)
+            whole_number(self.pca, "pca", 1)
 
     @property
     def characters_per_sample(self) -> int:

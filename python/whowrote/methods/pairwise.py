@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from whowrote import inputs
 from whowrote._core import svm
-from whowrote.errors import WhowroteError
+from whowrote.data.arguments import positive_number
+from whowrote.data.errors import WhowroteError
 from whowrote.features.definitions import compile_features
 from whowrote.features.selection import Choice
 from whowrote.methods.protocol import Parameters
@@ -21,7 +21,7 @@ class Pairwise(Stylometric):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        inputs.positive_number(self.cost, "cost")
+        positive_number(self.cost, "cost")
 
     @property
     def characters_per_sample(self) -> int:

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from whowrote._core import Scorer, svm
 from whowrote._core.text import Texts
+from whowrote.data.runs import run_starts
+from whowrote.data.training import Training
 from whowrote.features.definitions import Feature, compile_features, locate
 from whowrote.features.groups import Vocabulary
 from whowrote.features.selection import Choice, check_choice, select
-from whowrote.inputs import run_starts
-from whowrote.methods.protocol import Contribution, Parameters, Training
+from whowrote.methods.protocol import Parameters
+from whowrote.results.explanation import Contribution
 
 Floats = NDArray[np.float32]
 CAP_DEVIATIONS = 4

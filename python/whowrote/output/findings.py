@@ -12,7 +12,7 @@ from whowrote.output.escapes import json_value
 from whowrote.output.escapes import terminal as safe
 from whowrote.output.rows import Column, RowWriter
 from whowrote.ranking import Ranking, Status
-from whowrote.verification import VERDICTS, Verification
+from whowrote.results.verification import VERDICTS, Verification
 
 MOST_DETAILED = 5
 COPY_NOTE = "copies of known text were left out"

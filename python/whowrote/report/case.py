@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from whowrote import inputs
 from whowrote.attributor import Attributor
-from whowrote.calibration.scale import ALARM_RATES, at_rate
-from whowrote.explanation import Explanation
-from whowrote.files import PathLike
+from whowrote.data.columns import Column
+from whowrote.data.files import PathLike
+from whowrote.data.queries import as_queries, as_texts
+from whowrote.evidence.calibration.scale import ALARM_RATES, at_rate
 from whowrote.ranking import Ranking, Status
 from whowrote.report.page import text_hash, write_page
-from whowrote.verification import SCALE_NAME, VERDICTS, Verification
+from whowrote.results.explanation import Explanation
+from whowrote.results.verification import SCALE_NAME, VERDICTS, Verification
 
 MOST_CASES, MOST_CHARACTERS, HABITS = 20, 20_000, 6
 SHADES = 4
@@ -21,15 +22,15 @@ SHADES = 4
 def write_ranking(
     path: PathLike,
     model: Attributor,
-    texts: inputs.Column,
-    groups: inputs.Column | None,
+    texts: Column,
+    groups: Column | None,
     ranking: Ranking,
     *,
     ids: Sequence[Any] | None = None,
     sources: Sequence[str | None] = (),
 ) -> None:
     """Report on `ranking`, the result of `model.rank(texts, groups)`."""
-    queries = inputs.as_queries(texts, groups)
+    queries = as_queries(texts, groups)
     strength = np.nan_to_num(ranking.probabilities[:, 0], nan=-1) + ranking.matched
     cases = []
     for row in np.argsort(-strength, kind="stable")[:MOST_CASES].tolist():
@@ -69,14 +70,14 @@ def write_ranking(
 def write_verification(
     path: PathLike,
     model: Attributor,
-    texts: inputs.Column,
+    texts: Column,
     found: Verification,
     *,
     ids: Sequence[Any] | None = None,
     sources: Sequence[str | None] = (),
 ) -> None:
     """Report on `found`, the result of `model.verify(texts, author)`."""
-    strings = inputs.as_texts(texts).as_read()
+    strings = as_texts(texts).as_read()
     ratios, status, copied, lengths, codes = map(
         np.atleast_1d,
         (found.log10_lr, found.status, found.copied, found.length, found.verdict_codes),

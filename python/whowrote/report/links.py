@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from whowrote.files import PathLike
+from whowrote.data.files import PathLike
 from whowrote.linking import Links
-from whowrote.linking.habits import shared_habits
 from whowrote.report.page import text_hash, write_page
 
 MOST_SHOWN, HABITS = 50, 8
@@ -17,10 +16,10 @@ def write_links(
     search = links.search
     columns = (links.first, links.second, links.scores, links.expected, links.shared_threads)
     pairs = [
-        (*row, shared_habits(search, row[0], row[1], HABITS))
+        (*row, search.shared_habits(row[0], row[1], HABITS))
         for row in zip(*(column[:MOST_SHOWN].tolist() for column in columns), strict=True)
     ]
-    digest = text_hash(search.accounts.texts.as_read())
+    digest = text_hash(search.texts())
     write_page(
         path,
         "links.html",

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 import whowrote
-from whowrote.files import PathLike, replacing
+from whowrote.data.files import PathLike, replacing
 from whowrote.output.escapes import visible
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from whowrote.errors import WhowroteError
-from whowrote.files import replacing
+from whowrote.data.errors import WhowroteError
+from whowrote.data.files import replacing
 
 Curves = dict[str, tuple[list[Any], list[float]]]
 GUIDE = {"color": "grey", "linewidth": 0.8, "linestyle": ":"}

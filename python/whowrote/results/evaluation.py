@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.files import PathLike
+from whowrote.data.files import PathLike
 
 
 @dataclass(frozen=True)

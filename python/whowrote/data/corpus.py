@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from whowrote.inputs import as_list
+from whowrote.data.columns import as_list
 
 
 @dataclass(frozen=True)

@@ -1,62 +1,16 @@
-"""The result of `Attributor.explain`: the passages and habits for and against an author."""
+"""Finds the passages and habits for and against an author."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from whowrote._core import ranking as native
 from whowrote._core.text import Texts
-from whowrote.methods.protocol import Contribution
 from whowrote.model import Model
+from whowrote.results.explanation import Contribution, Explanation, Habit, Quote, Span
 
-CONTEXT = 40
 MOST_QUOTES = 2
-
-
-class Quote(NamedTuple):
-    """A habit where it occurs, with the text around it."""
-
-    before: str
-    match: str
-    after: str
-
-    @classmethod
-    def at(cls, text: str, start: int, end: int) -> "Quote":
-        first, last = max(0, start - CONTEXT), end + CONTEXT
-        before = "…" * (first > 0) + text[first:start]
-        return cls(before, text[start:end], text[end:last] + "…" * (last < len(text)))
-
-
-class Span(NamedTuple):
-    """A run of `Explanation.texts[text]` between spaces, and its share of the score."""
-
-    text: int
-    start: int
-    end: int
-    weight: float
-
-
-@dataclass(frozen=True)
-class Habit:
-    kind: str
-    feature: str
-    weight: float
-    seen: Quote | None  # In the questioned text.
-    examples: list[Quote]  # In the known texts of the author whom it favours.
-
-
-@dataclass(frozen=True)
-class Explanation:
-    author: Any
-    rival: Any  # If not None, scores and weights are the author's less the rival's.
-    score: float
-    texts: list[str]  # As read: NFC, with LF line ends.
-    contributions: list[Contribution]  # Strongest first.
-    spans: list[Span]
-    habits_for: list[Habit]
-    habits_against: list[Habit]
 
 
 def explain(model: Model, texts: Texts, author: Any, rival: Any, habits: int) -> Explanation:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.calibration import limits, regression, scale
-from whowrote.calibration.assessment import Calibration, summarise_scores
-from whowrote.calibration.holdout import Trial, run_trials
-from whowrote.calibration.scale import Band, Numbers, Scale, Summary
-from whowrote.methods.protocol import Method, Training
+from whowrote.data.training import Training
+from whowrote.evidence.calibration import limits, regression, scale
+from whowrote.evidence.calibration.assessment import Calibration, summarise_scores
+from whowrote.evidence.calibration.holdout import Trial, run_trials
+from whowrote.evidence.calibration.scale import Band, Numbers, Scale, Summary
+from whowrote.methods.protocol import Method
 
 FEWEST_AUTHORS = 5
 FEWEST_QUERIES = 30  # From candidates, and as many from strangers.

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from whowrote._core import screen as native
 from whowrote._core.text import Texts
-from whowrote.inputs import Queries, run_starts
+from whowrote.data.queries import Queries
+from whowrote.data.runs import run_starts
 from whowrote.ranking import Status
 
 # Of the familiarity of known text. Keyboard noise has about a fifth of it.

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from whowrote._core import Scorer
 from whowrote._core import ranking as native
-from whowrote.calibration.scale import Band, Numbers, Scale, Summary, match_strength
+from whowrote.evidence.calibration.scale import Band, Numbers, Scale, Summary, match_strength
+from whowrote.evidence.screen import Screened
 from whowrote.ranking import Status
-from whowrote.screen import Screened
 
 
 @dataclass(frozen=True)

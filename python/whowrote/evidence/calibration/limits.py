@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.calibration.holdout import STRANGER_SETS
-from whowrote.calibration.scale import ALARM_RATES, MISS_RATES, Numbers
+from whowrote.evidence.calibration.holdout import STRANGER_SETS
+from whowrote.evidence.calibration.scale import ALARM_RATES, MISS_RATES, Numbers
 
 # Strangers' match strengths are taken to fall off exponentially past this share of them.
 TAIL = 0.2

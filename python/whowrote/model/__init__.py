@@ -10,14 +10,17 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 import whowrote
-from whowrote import inputs, storage
 from whowrote._core import Scorer
-from whowrote.calibration.assessment import Assessment, Calibration
-from whowrote.errors import WhowroteError
-from whowrote.examples import Examples
+from whowrote.data.columns import label_array, place_among
+from whowrote.data.errors import WhowroteError
+from whowrote.data.queries import as_queries
+from whowrote.data.training import Training
+from whowrote.evidence.calibration.assessment import Assessment, Calibration
+from whowrote.evidence.screen import Screen
 from whowrote.methods import make_method
-from whowrote.methods.protocol import Method, Parameters, Training
-from whowrote.screen import Screen
+from whowrote.methods.protocol import Method, Parameters
+from whowrote.model import storage
+from whowrote.model.examples import Examples
 
 METHOD_PREFIX = "method/"
 
@@ -41,7 +44,7 @@ class Model:
         calibration = Calibration.missing("it was fitted with calibration turned off")
         parameters = method.train(training)
         if calibrated:
-            from whowrote.calibration.fitting import calibrate
+            from whowrote.evidence.calibration.fitting import calibrate
 
             calibration = calibrate(method, training)
         texts = training.texts.as_read()
@@ -113,7 +116,7 @@ class Model:
             if name.startswith(METHOD_PREFIX)
         }
         parameters = Parameters(values["method"], own)
-        scorer, classes = method.open(parameters), inputs.label_array(values["classes"])
+        scorer, classes = method.open(parameters), label_array(values["classes"])
         if not scorer.authors == len(classes) == len(arrays["example_starts"]) - 1:
             raise ValueError("its authors do not match its weights")
         return cls(
@@ -129,7 +132,7 @@ class Model:
 
     def _try_out(self) -> None:
         """Scores a single and a pooled query, so that parts that do not fit fail now."""
-        queries = inputs.as_queries(["a b"] * 3, [0, 1, 1])
+        queries = as_queries(["a b"] * 3, [0, 1, 1])
         found = Assessment(self.scorer, self.calibration, self.screen(queries, 1), 1, coverage=0.9)
         found.open_set(0.01, 0.5)
         found.log10_ratios()
@@ -138,7 +141,7 @@ class Model:
         return _unpickle, (b"".join(self.encode()),)
 
     def place_of(self, author: Any) -> int:
-        return inputs.place_among(self.classes, author, "author")
+        return place_among(self.classes, author, "author")
 
 
 def _unpickle(data: bytes) -> Model:

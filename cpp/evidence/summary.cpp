@@ -1,4 +1,4 @@
-#include "ranking/summary.hpp"
+#include "evidence/summary.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from whowrote._core import ranking as native
 from whowrote._core.text import Texts
-from whowrote.inputs import Queries, rows_by_code
-from whowrote.methods.protocol import Method, Training
+from whowrote.data.queries import Queries
+from whowrote.data.runs import rows_by_code
+from whowrote.data.training import Training
+from whowrote.evidence.screen import Screen
+from whowrote.methods.protocol import Method
 from whowrote.ranking import Status
-from whowrote.screen import Screen
 
 Rows = NDArray[np.int64]
 

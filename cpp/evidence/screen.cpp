@@ -1,4 +1,4 @@
-#include "ranking/screen.hpp"
+#include "evidence/screen.hpp"
 
 #include <array>
 #include <bit>

@@ -15,26 +15,16 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from whowrote.errors import WhowroteError
-from whowrote.files import PathLike
+from whowrote.data.errors import WhowroteError
+from whowrote.data.files import PathLike
+from whowrote.data.signature import MAGIC
 
-MAGIC = b"\x89whowrote\r\n\x1a"
 FORMAT_VERSION = 1
 PREAMBLE = struct.Struct("<12sIQQ")  # Magic, version, header size, checksum of all that follows.
 ALIGNMENT = 64
 ARRAY_TYPES = ("|u1", "<u4", "<u8", "<i8", "<f4")
 
 Arrays = dict[str, NDArray[Any]]
-
-
-def is_model(path: PathLike) -> bool:
-    if not Path(path).is_file():
-        return False
-    try:
-        with Path(path).open("rb") as stream:
-            return stream.read(len(MAGIC)) == MAGIC or Path(path).suffix == ".whowrote"
-    except OSError:
-        return False
 
 
 def encode(values: dict[str, Any], arrays: Arrays) -> Iterator[bytes | memoryview]:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.inputs import rows_by_code
+from whowrote.data.runs import rows_by_code
 
 MOST_TEXTS, LONGEST = 40, 1000
 SEPARATOR = "\r"  # Never in a text as read.

@@ -2,16 +2,40 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from whowrote.linking.search import Search
+from whowrote.data.defaults import MOST_EXPECTED
+from whowrote.results.explanation import Quote
 
-# The default queue holds the pairs that fewer unrelated pairs than this would match by chance.
-MOST_EXPECTED = 0.25
+
+class SharedHabit(NamedTuple):
+    kind: str
+    feature: str
+    accounts: int  # How many in the whole dump have it.
+    quotes: tuple[Quote, Quote]
+
+
+class Searched(Protocol):
+    """What `Links` may ask of the search that found it."""
+
+    @property
+    def names(self) -> NDArray[Any]:
+        """The accounts that were compared."""
+
+    @property
+    def min_length(self) -> int: ...
+
+    @property
+    def split_halves(self) -> NDArray[np.float64]:
+        """For some accounts cut in two by time, the halves' expected number of chance pairs."""
+
+    def texts(self) -> list[str]:
+        """All that was compared."""
+
+    def shared_habits(self, first: Any, second: Any, most: int) -> list[SharedHabit]: ...
 
 
 class Copy(NamedTuple):
@@ -34,7 +58,7 @@ class Links:
     shared_threads: NDArray[np.int64]
     copies: list[Copy]
     not_assessed: list[Any]  # Accounts with too little text of their own.
-    search: "Search" = field(repr=False)
+    search: Searched = field(repr=False)
 
     def __len__(self) -> int:
         return len(self.scores)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from whowrote.errors import WhowroteError
+from whowrote.data.errors import WhowroteError
 
 PathLike = str | os.PathLike[str]
 

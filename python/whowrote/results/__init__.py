@@ -1,0 +1,1 @@
+"""What the jobs return: plain records, with no engine behind them."""
