@@ -17,6 +17,9 @@ lint: build .venv/.test .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+	$(BIN)/python -m tools.check_includes
+	$(BIN)/python -m tools.check_stubs
 	$(BIN)/clang-format --dry-run --Werror $$(find cpp -name '*.[ch]pp')
 
 format: .venv/.lint
