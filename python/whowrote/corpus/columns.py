@@ -35,6 +35,11 @@ class Chunk:
     lines: Sequence[int]
     errors: dict[int, str] = field(default_factory=dict)
 
+    def without(self, dropped: set[int]) -> "Chunk":
+        kept = [row for row in range(len(self.lines)) if row not in dropped]
+        columns = {role: [values[row] for row in kept] for role, values in self.columns.items()}
+        return Chunk(columns, [self.lines[row] for row in kept])
+
 
 def _plain(name: str) -> str:
     return re.sub(r"[\s_\-\ufeff]", "", name).casefold()

@@ -1,6 +1,6 @@
 """How to read a source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Format = Literal["csv", "tsv", "jsonl", "json", "parquet", "xlsx", "txt", "lines"]
@@ -26,7 +26,20 @@ class ReadOptions:
     """The format, where the file's name does not tell it."""
     sheet: str | None = None
     """The sheet of a workbook."""
+    questioned_encoding: str | None = None
+    """The encoding of the questioned texts, where it differs."""
+    questioned_sheet: str | None = None
+    """The sheet of the questioned texts, where it differs."""
+    population_encoding: str | None = None
+    """The encoding of the population, where it differs."""
+    population_sheet: str | None = None
+    """The sheet of the population, where it differs."""
     keep_quotes: bool = False
     """Keep quoted replies: > lines and [quote] blocks."""
     keep_placeholders: bool = False
     """Keep authors and texts such as [deleted]."""
+
+    def of(self, part: Literal["questioned", "population"]) -> "ReadOptions":
+        """The options for one of a run's inputs."""
+        encoding, sheet = getattr(self, f"{part}_encoding"), getattr(self, f"{part}_sheet")
+        return replace(self, encoding=encoding or self.encoding, sheet=sheet or self.sheet)

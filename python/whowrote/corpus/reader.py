@@ -43,6 +43,7 @@ class Reader:
         place = "standard input" if self.source == STDIN else self.source
         self.wanted = Wanted(place, options, required, optional, group_column)
         self.unit = "line"  # What a chunk's `lines` count.
+        self.numbered = True  # Whether a row's number stands in for an id.
         self.rows = self.quoting_rows = 0
         self._notes: list[str] = []
 
@@ -142,7 +143,7 @@ class Reader:
         numbers = range(self.rows + 1, self.rows + count + 1)
         self.rows += count
         if "id" not in columns:
-            columns["id"] = list(numbers)
+            columns["id"] = list(numbers) if self.numbered else [None] * count
         elif not set(map(type, columns["id"])) <= {str, int}:
             columns["id"] = [
                 v if type(v) in (str, int) else _label(v, "id", 0, {}) for v in columns["id"]

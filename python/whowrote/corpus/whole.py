@@ -59,7 +59,9 @@ def join(chunks: Iterable[Chunk]) -> Chunk:
     return Chunk(columns, lines, errors)
 
 
-def collect(reader: Reader, label: str | None) -> tuple[Rows, list[str]]:
+def collect(
+    reader: Reader, label: str | None, chunks: Iterable[Chunk] | None = None
+) -> tuple[Rows, list[str]]:
     """All rows, or the first fault, and notes. Rows with no real `label` or text are left out."""
 
     def checked(chunk: Chunk) -> Chunk:
@@ -68,7 +70,7 @@ def collect(reader: Reader, label: str | None) -> tuple[Rows, list[str]]:
             raise reader.wanted.error(f"{reader.unit} {chunk.lines[row]}: {chunk.errors[row]}")
         return chunk
 
-    whole = join(map(checked, reader))
+    whole = join(map(checked, chunks or reader))
     if not whole.lines:
         raise reader.wanted.error("there are no rows to read")
     rows, notes = Rows(whole.columns, list(whole.lines)), reader.notes
