@@ -14,7 +14,7 @@ CACHE_LINE = 64
 def main() -> None:
     known, texts = load("tweets200", "known"), load("stream", "tweets").texts
     model = Attributor().fit(known.texts, known.authors).set_params(threads=1)
-    arrays, sample = model.model.parameters.arrays, texts[::100]
+    arrays, sample = model.model_.parameters.arrays, texts[::100]
 
     # Each place of each view reads at least one bucket, and one row or record.
     found = Occurrences.of(Texts(sample), arrays["common_tokens"], False)

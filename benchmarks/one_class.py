@@ -58,7 +58,7 @@ def speed() -> None:
     svms = [
         OneClassSVM(nu=0.1, gamma=0.1).fit(own) for own in np.split(points, samples.starts[1:-1])
     ]
-    reference, arrays = Reference(samples.features), model.model.parameters.arrays
+    reference, arrays = Reference(samples.features), model.model_.parameters.arrays
 
     def slow_top(texts: list[str]) -> np.ndarray:
         queries = scaling(np.sqrt(reference.count(texts)))

@@ -42,7 +42,7 @@ def test_rank_orders_the_decision_function(any_model, questioned):
 @given(st.integers(1, 300), st.integers(1, 40), st.sampled_from([2, 20, 10**6]), st.integers(0, 99))
 def test_ties_go_to_the_earlier_author(authors, top, levels, seed):
     scores = np.random.default_rng(seed).integers(-levels, levels, (5, authors)).astype(np.float32)
-    found = native.summarise(scores, native.Request(min(top, authors), 0, None, 1))[0]
+    found = native.top_columns(scores, min(top, authors))
     assert np.array_equal(found, np.argsort(-scores, kind="stable")[:, :top])
 
 
@@ -53,7 +53,7 @@ def test_a_result_depends_on_neither_batch_nor_threads(any_model, known, questio
     assert np.array_equal(together[:20], alone)
     assert np.array_equal(together[:180], together[-180:])
     again = clone(any_model).set_params(threads=1).fit(known.texts, known.authors)
-    assert pickle.dumps(again.model) == pickle.dumps(any_model.model)
+    assert pickle.dumps(again.model_) == pickle.dumps(any_model.model_)
 
 
 @pytest.mark.external

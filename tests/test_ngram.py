@@ -29,7 +29,7 @@ def keys_of(text, common_tokens):
 
 
 def test_the_four_views():
-    saw = fit(Corpus(["I saw", "i saw"], ["a", "b"])).model.parameters.arrays["common_tokens"]
+    saw = fit(Corpus(["I saw", "i saw"], ["a", "b"])).model_.parameters.arrays["common_tokens"]
     assert set(keys_of("Well... I saw 3 CATS", saw)) >= {
         ("characters", "ll..."),
         ("characters", "ATS⟩"),
@@ -132,7 +132,7 @@ def test_topic_blind_scores_ignore_content_words(known):
 
 def test_the_model_grows_with_the_text_and_not_with_authors_too():
     def size(writers):
-        arrays = fit(make_corpus(range(writers), 3, seed=0)).model.parameters.arrays
+        arrays = fit(make_corpus(range(writers), 3, seed=0)).model_.parameters.arrays
         return sum(array.nbytes for array in arrays.values())
 
     assert size(2000) < 12 * size(200)

@@ -129,3 +129,18 @@ def test_saving_over_an_open_model_leaves_it_working(saved, questioned, tmp_path
     Attributor().fit(["a b", "c d"], [1, 2]).save(path)
     assert np.array_equal(opened.decision_function(questioned.texts), before)
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("calibrate", [False, True])
+def test_settings_come_back_from_a_file(calibrate, tmp_path):
+    model = Attributor(calibrate=calibrate, seed=3, topic_blind=True).fit(["a b", "c d"], [1, 2])
+    model.save(tmp_path / "model")
+    assert whowrote.load(tmp_path / "model").get_params() == model.get_params()
+
+
+def test_a_bad_instruction_set_is_not_blamed_on_the_model(saved, run, monkeypatch):
+    monkeypatch.setenv("WHOWROTE_ISA", "sse9")
+    status, _, err = run("rank", saved, "--text", "ba bo")
+    assert status == 2
+    assert "WHOWROTE_ISA must be" in err
+    assert "damaged" not in err

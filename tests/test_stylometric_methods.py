@@ -30,7 +30,7 @@ def test_the_fast_one_class_scorer_agrees_with_dlib_and_scikit_learn(known, ques
     probes = probes if components is None else probes @ components.T
     probes /= np.linalg.norm(probes, axis=1, keepdims=True)
 
-    arrays = model.model.parameters.arrays
+    arrays = model.model_.parameters.arrays
     ours = model.decision_function(texts) * arrays["outsider_deviations"] + arrays["outsider_means"]
     dlib = svm.train_one_class(points, samples.starts, method.nu, method.gamma, probes, 1)[2]
     sklearn = [

@@ -4,6 +4,7 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@
 namespace whowrote {
 
 namespace py = pybind11;
+using namespace py::literals;
 
 // `const Submodule ngram("ngram", bind);` at file scope makes whowrote._core.ngram.
 struct Submodule {
@@ -35,6 +37,12 @@ std::span<const T> view(const Array<T>& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
+template <class T>
+std::size_t checked_width(const Array<T>& table) {
+  require(table.ndim() == 2 && table.shape(1) > 0, "a table needs rows and columns");
+  return table.shape(1);
+}
+
 // Checks that `starts` cuts so many rows into runs.
 inline std::span<const std::int64_t> checked_starts(const Array<std::int64_t>& starts,
                                                     std::size_t rows) {
@@ -45,21 +53,9 @@ inline std::span<const std::int64_t> checked_starts(const Array<std::int64_t>& s
   return bounds;
 }
 
-// Query i is the texts from starts[i] up to starts[i + 1].
-class Queries {
- public:
-  Queries(const TextBatch& batch, const Array<std::int64_t>& starts)
-      : texts_(batch.texts), starts_(checked_starts(starts, batch.texts.size())) {}
-
-  std::size_t size() const { return starts_.size() - 1; }
-  Texts operator[](std::size_t i) const {
-    return texts_.subspan(starts_[i], starts_[i + 1] - starts_[i]);
-  }
-
- private:
-  Texts texts_;
-  std::span<const std::int64_t> starts_;
-};
+inline Queries as_queries(const TextBatch& batch, const Array<std::int64_t>& starts) {
+  return {batch.texts, checked_starts(starts, batch.texts.size())};
+}
 
 // Borrows a model's array, perhaps memory-mapped: keep `arrays` alive with py::keep_alive.
 template <class T>
@@ -77,6 +73,12 @@ Array<T> to_array(std::vector<T, Allocator>&& values) {
   auto* owned = new Owned(std::move(values));
   const py::capsule owner(owned, [](void* pointer) { delete static_cast<Owned*>(pointer); });
   return Array<T>(static_cast<py::ssize_t>(owned->size()), owned->data(), owner);
+}
+
+// Rows of equal length, as a table.
+template <class T, std::size_t Width>
+Array<T> to_array(std::vector<std::array<T, Width>>&& rows) {
+  return Array<T>({rows.size(), Width}, reinterpret_cast<const T*>(rows.data()));
 }
 
 // Unlike pybind11's own conversion, accepts lone surrogates.

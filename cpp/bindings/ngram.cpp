@@ -28,7 +28,7 @@ std::unique_ptr<NgramScorer> open(const py::dict& arrays, float unit, bool topic
                  borrow<float>(arrays, "exposures"), unit, topic_blind});
 }
 
-py::tuple occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind) {
+py::dict occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind) {
   const CommonTokens tokens(view(common));
   NgramOccurrences found = in_parallel(
       1, [&](const Workers&) { return NgramOccurrences(batch.texts, tokens, topic_blind); });
@@ -37,8 +37,9 @@ py::tuple occurrences(const TextBatch& batch, const Array<Symbol>& common, bool 
   const Array<std::uint32_t> table(
       {found.occurrences.size(), sizeof(Occurrence) / sizeof(std::uint32_t)},
       reinterpret_cast<const std::uint32_t*>(found.occurrences.data()));
-  return py::make_tuple(to_array(std::move(found.keys)), to_array(std::move(found.views)), labels,
-                        to_array(std::move(found.starts)), table);
+  return py::dict("keys"_a = to_array(std::move(found.keys)),
+                  "views"_a = to_array(std::move(found.views)), "labels"_a = labels,
+                  "starts"_a = to_array(std::move(found.starts)), "table"_a = table);
 }
 
 Array<float> weights(const NgramScorer& scorer, const Array<std::uint64_t>& keys,
@@ -49,25 +50,17 @@ Array<float> weights(const NgramScorer& scorer, const Array<std::uint64_t>& keys
   return to_array(std::move(found));
 }
 
-// What each weight in a piece of so many known n-grams is multiplied by in the query's score.
-Array<float> piece_factors(const Array<std::int64_t>& sizes) {
-  float shares = 0;
-  for (const std::int64_t size : view(sizes)) shares += piece_share(size);
-  std::vector<float> factors;
-  for (const std::int64_t size : view(sizes)) {
-    factors.push_back(size ? piece_share(size) / piece_norm(size) / shares : 0);
-  }
-  return to_array(std::move(factors));
-}
-
 void bind(py::module_& module) {
   module.attr("MAX_AUTHORS") = kMaxAuthors;
-  module.def("build", build);
-  module.def("occurrences", occurrences);
-  module.def("piece_factors", piece_factors);
+  module.def("build", build, "evidence"_a, "network"_a, "threads"_a);
+  module.def("occurrences", occurrences, "texts"_a, "common_tokens"_a, "topic_blind"_a);
+  module.def(
+      "piece_factors",
+      [](const Array<std::int64_t>& sizes) { return to_array(piece_factors(view(sizes))); },
+      "sizes"_a);
   py::class_<NgramScorer, Scorer>(module, "NgramScorer")
-      .def(py::init(&open), py::keep_alive<1, 2>())
-      .def("weights", weights);
+      .def(py::init(&open), "arrays"_a, "unit"_a, "topic_blind"_a, py::keep_alive<1, 2>())
+      .def("weights", weights, "keys"_a, "author"_a);
 }
 
 const Submodule ngram("ngram", bind);

@@ -40,7 +40,7 @@ Array<float> count(const FeatureSet& features, const TextBatch& batch, std::size
 // Each run of texts cut into samples: the samples, and where each run's start.
 py::tuple sample(const FeatureSet& features, const TextBatch& batch,
                  const Array<std::int64_t>& runs, std::size_t length, std::size_t threads) {
-  const Queries queries(batch, runs);
+  const Queries queries = as_queries(batch, runs);
   std::vector<std::vector<std::vector<FeatureValue>>> found(queries.size());
   in_parallel(threads, [&](const Workers& workers) {
     workers.for_each(queries.size(), 1, [&] {

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "bindings/common.hpp"
+#include "text/probe.hpp"
 #include "text/tokens.hpp"
 
 namespace whowrote {
@@ -57,6 +58,17 @@ auto measure_each(const TextBatch& batch, Measure measure) {
   return values;
 }
 
+template <class T>
+Array<T> probe_each(const TextBatch& batch, T TextProbe::* figure) {
+  std::vector<T> values;
+  TextProbe probe;
+  for (const Text& text : batch.texts) {
+    probe.read(text);
+    values.push_back(probe.*figure);
+  }
+  return to_array(std::move(values));
+}
+
 auto tokens(std::u32string_view text) {
   std::vector<std::tuple<std::uint32_t, std::uint32_t, int>> found;
   for_each_token(text, [&](Token token) {
@@ -75,11 +87,15 @@ py::list as_read(const TextBatch& batch) {
 void bind(py::module_& module) {
   module.attr("MAX_LENGTH") = kMaxTextLength;
   py::class_<TextBatch>(module, "Texts")
-      .def(py::init(&make_batch))
+      .def(py::init(&make_batch), "strings"_a)
       .def("__len__", [](const TextBatch& batch) { return batch.texts.size(); })
-      .def("take", take)
+      .def("take", take, "rows"_a)
       .def("as_read", as_read)
       .def("tokens", [](const TextBatch& batch) { return measure_each(batch, tokens); })
+      .def("fingerprints",
+           [](const TextBatch& batch) { return probe_each(batch, &TextProbe::fingerprint); })
+      .def("visible_lengths",
+           [](const TextBatch& batch) { return probe_each(batch, &TextProbe::length); })
       .def("lengths", [](const TextBatch& batch) {
         return to_array(measure_each(
             batch, [](std::u32string_view text) { return std::int64_t(text.size()); }));

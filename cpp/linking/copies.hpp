@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "evidence/screen.hpp"
 #include "support/key_counter.hpp"
+#include "text/probe.hpp"
 
 namespace whowrote {
 
@@ -29,16 +29,15 @@ inline std::vector<std::int32_t> find_copies(Texts texts, std::span<const std::i
 
   std::vector<std::int32_t> others(texts.size(), -1);
   for (std::size_t text = 0; text < texts.size(); ++text) {
-    std::size_t shared = 0;
-    std::int32_t other = -1, latest = -1;
-    for (std::size_t at = starts[text]; at < starts[text + 1]; ++at) {
-      const auto [first, second] = posters[ids[at]];
-      latest = first == accounts[text] ? second : first;
-      if (latest < 0) continue;
-      other = latest;
-      ++shared;
-    }
-    if (is_copy(latest >= 0, shared, starts[text + 1] - starts[text])) others[text] = other;
+    std::int32_t other = -1;
+    const auto is_shared = [&](std::uint32_t id) {
+      const auto [first, second] = posters[id];
+      const std::int32_t poster = first == accounts[text] ? second : first;
+      if (poster >= 0) other = poster;
+      return poster >= 0;
+    };
+    const auto own = std::span(ids).subspan(starts[text], starts[text + 1] - starts[text]);
+    if (is_copy(own, is_shared)) others[text] = other;
   }
   return others;
 }

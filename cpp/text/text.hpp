@@ -21,6 +21,17 @@ struct Text {
 
 using Texts = std::span<const Text>;
 
+// Query i is the texts from starts[i] up to starts[i + 1].
+struct Queries {
+  Texts texts;
+  std::span<const std::int64_t> starts;
+
+  std::size_t size() const { return starts.size() - 1; }
+  Texts operator[](std::size_t i) const {
+    return texts.subspan(starts[i], starts[i + 1] - starts[i]);
+  }
+};
+
 // Asks for a text's first lines of memory.
 inline void prefetch(const Text& text) {
   const auto* bytes = static_cast<const char*>(text.units);

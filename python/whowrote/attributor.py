@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote._core import ranking as native
+from whowrote.data import defaults
 from whowrote.data.arguments import flag, share, thread_count, whole_number
 from whowrote.data.batching import batches
 from whowrote.data.columns import Column, as_list, label_array
@@ -15,12 +15,14 @@ from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike, replacing
 from whowrote.data.queries import Queries, as_one_query, as_queries, as_texts
 from whowrote.data.training import Training
-from whowrote.evidence.calibration.assessment import Assessment, closed_set
-from whowrote.evidence.screen import Screened
+from whowrote.evidence import records
+from whowrote.evidence.pipeline import Findings, Question
+from whowrote.evidence.tables import closed_set, every_log10_ratio
 from whowrote.methods import make_method
 from whowrote.methods.protocol import Method
-from whowrote.model import Model, storage
+from whowrote.model import TURNED_OFF, Model, storage
 from whowrote.ranking import Ranking
+from whowrote.results.validation import Validation
 from whowrote.results.verification import Verification
 
 if TYPE_CHECKING:
@@ -38,10 +40,10 @@ class Attributor:
 
     def __init__(
         self,
-        method: str = "ngram",
+        method: str = defaults.METHOD,
         language: str | None = None,
         threads: int | None = None,
-        seed: int = 0,
+        seed: int = defaults.SEED,
         calibrate: bool = True,
         **settings: Any,
     ) -> None:
@@ -102,10 +104,26 @@ class Attributor:
         return self
 
     @property
-    def model(self) -> Model:
+    def _model(self) -> Model:
         if "model_" not in vars(self):
             raise WhowroteError("this Attributor is not fitted; call fit, or use whowrote.load")
         return self.model_
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """The release, method, settings, and number and SHA-256 of the texts it was fitted on."""
+        return self._model.provenance
+
+    def check_author(self, author: Any) -> None:
+        """Raises an error that suggests the nearest names, unless `author` is known."""
+        self._model.place_of(author)
+
+    def validation(
+        self, length: int, pooled: bool, false_alarm: float = defaults.FALSE_ALARM
+    ) -> Validation | None:
+        """How the model did on held-out queries of this kind, if it is calibrated."""
+        scale = self._model.calibration.scale(pooled)
+        return scale.validation(length, false_alarm) if scale else None
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -115,12 +133,11 @@ class Attributor:
     @property
     def calibration_problem(self) -> str | None:
         """Why the model gives no probabilities or matches, or None if it gives them."""
-        return self.model.calibration.problem
+        return self._model.calibration.problem
 
     def decision_function(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
         """Scores, queries x authors; higher is likelier. Texts that share a group are one query."""
-        queries = as_queries(texts, groups)
-        return self._scores(queries if groups is None else self._screen(queries).queries)
+        return self._examine(as_queries(texts, groups), Question(every_score=True)).every_score
 
     def predict(self, texts: Column, groups: Column | None = None) -> NDArray[Any]:
         """Each query's first place, however weak. `rank` says whether it is a match."""
@@ -128,18 +145,23 @@ class Attributor:
 
     def predict_proba(self, texts: Column, groups: Column | None = None) -> NDArray[np.float64]:
         """Probabilities, queries x authors, given that the writer is a known author."""
-        screened = self._screen(as_queries(texts, groups))
-        return closed_set(self._scores(screened.queries), self.model.calibration, screened)
+        found = self._examine(as_queries(texts, groups), Question(every_score=True))
+        return closed_set(found, self._model.calibration)
+
+    def log10_ratios(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
+        """Likelihood ratios, queries x authors, with 0 where a query is not assessed."""
+        found = self._examine(as_queries(texts, groups), Question(every_score=True))
+        return every_log10_ratio(found, self._model.calibration)
 
     def rank(
         self,
         texts: Column,
         groups: Column | None = None,
-        top: int = 10,
+        top: int = defaults.TOP,
         *,
-        false_alarm: float = 0.01,
-        coverage: float = 0.9,
-        stranger_prior: float = 0.5,
+        false_alarm: float = defaults.FALSE_ALARM,
+        coverage: float = defaults.COVERAGE,
+        stranger_prior: float = defaults.STRANGER_PRIOR,
     ) -> Ranking:
         """The `top` suspects for each query, and how far to believe them.
 
@@ -147,30 +169,23 @@ class Attributor:
         writer, if known, as often as `coverage`. `stranger_prior` is the share of queries that are
         expected to be by strangers.
         """
-        model = self.model
-        top = min(whole_number(top, "top", 1), len(model.classes))
-        false_alarm = share(false_alarm, "false_alarm")
-        coverage = share(coverage, "coverage", one=True)
-        stranger_prior = share(stranger_prior, "stranger_prior", zero=True)
-        screened = self._screen(as_queries(texts, groups))
-        found = self._assess(screened, top=top, coverage=coverage)
-        return Ranking(
-            screened.queries.ids,
-            model.classes,
-            found.indices,
-            found.scores,
-            *found.open_set(false_alarm, stranger_prior),
-            found.shortlists(),
-            found.status,
-            screened.copied,
-            screened.lengths,
-            false_alarm,
-            coverage,
-            stranger_prior,
+        classes = self._model.classes
+        question = Question(
+            min(whole_number(top, "top", 1), len(classes)),
+            share(false_alarm, "false_alarm"),
+            share(coverage, "coverage", one=True),
+            share(stranger_prior, "stranger_prior", zero=True),
         )
+        queries = as_queries(texts, groups)
+        return records.ranking(self._examine(queries, question), queries.ids, classes, question)
 
     def stream(
-        self, texts: Iterable[str], top: int = 10, *, batch_size: int = 16384, **options: Any
+        self,
+        texts: Iterable[str],
+        top: int = defaults.TOP,
+        *,
+        batch_size: int = defaults.BATCH_SIZE,
+        **options: Any,
     ) -> Iterator[Ranking]:
         """Rank texts as they come, in order, with `rank`'s options. Ids count up from 0."""
         self.rank([], top=top, **options)
@@ -193,46 +208,27 @@ class Attributor:
 
     def verify(self, texts: Column, author: Any, *, each: bool = False) -> Verification:
         """The evidence that `author` wrote the texts, pooled, or with `each` one by one."""
-        place = self.model.place_of(author)
-        screened = self._screen(as_queries(texts) if each else as_one_query(texts))
-        found = self._assess(screened, focus=place)
-        columns = (
-            found.log10_ratios(),
-            found.focus_scores,
-            found.status,
-            screened.copied,
-            screened.lengths,
-        )
-        scale = self.model.calibration.scale(bool(screened.pooled.any()))
-        low, high = scale.ratio_bounds if scale else (0.0, 0.0)
-        values = (column if each else column.item() for column in columns)
-        return Verification(author, (low, high), *values)
+        question = Question(focus=self._model.place_of(author))
+        found = self._examine(as_queries(texts) if each else as_one_query(texts), question)
+        return records.verification(found, author, self._model.calibration, each)
 
     def explain(
-        self, texts: Column, author: Any, *, rival: Any = None, habits: int = 10
+        self, texts: Column, author: Any, *, rival: Any = None, habits: int = defaults.HABITS
     ) -> "Explanation":
         """What counts for and against `author` in the pooled texts, alone or beside `rival`."""
-        from whowrote.evidence.explanation import explain
+        from whowrote.model.explanation import explain
 
-        query = self._screen(as_one_query(texts)).queries
-        return explain(self.model, query.texts, author, rival, whole_number(habits, "habits", 0))
+        judged = self._model.pipeline.judged_texts(as_one_query(texts).texts)
+        return explain(self._model, judged, author, rival, whole_number(habits, "habits", 0))
 
     def save(self, path: PathLike) -> None:
         """Write the model as one file, which holds fragments of the known texts."""
-        parts = self.model.encode()
+        parts = self._model.encode()
         with replacing(path, durable=True) as stream:
             stream.writelines(parts)
 
-    def _screen(self, queries: Queries) -> Screened:
-        return self.model.screen(queries, thread_count(self.threads))
-
-    def _scores(self, queries: Queries) -> NDArray[np.float32]:
-        threads = thread_count(self.threads)
-        return native.score(self.model.scorer, queries.texts, queries.starts, threads)
-
-    def _assess(self, screened: Screened, **request: Any) -> Assessment:
-        threads = thread_count(self.threads)
-        return Assessment(self.model.scorer, self.model.calibration, screened, threads, **request)
+    def _examine(self, queries: Queries, question: Question) -> Findings:
+        return self._model.pipeline.examine(queries, question, thread_count(self.threads))
 
     # What follows is scikit-learn's estimator protocol.
 
@@ -269,7 +265,12 @@ def load(path: PathLike, *, threads: int | None = None) -> Attributor:
     model = Model.decode(storage.map_file(path), path)
     saved = model.provenance
     attributor = Attributor(
-        saved["method"], saved["language"], threads, saved["seed"], **saved["settings"]
+        saved["method"],
+        saved["language"],
+        threads,
+        saved["seed"],
+        model.calibration.problem != TURNED_OFF,
+        **saved["settings"],
     )
     attributor.model_ = model
     return attributor

@@ -1,35 +1,13 @@
 """The result of `Attributor.rank`."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-
-class Status(IntEnum):
-    """Whether a query was assessed, and if not, why."""
-
-    ASSESSED = 0
-    TOO_SHORT = 1
-    UNFAMILIAR = 2
-    COPY = 3
-    UNCALIBRATED = 4
-
-    @property
-    def reason(self) -> str | None:
-        return _REASONS[self]
-
-
-_REASONS = (
-    None,
-    "too little text",
-    "unlike any known text",
-    "a copy of known text",
-    "too little known text to calibrate",
-)
+from whowrote.results.remarks import Status as Status
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@
 
 #include "kernels/lanes.hpp"
 #include "models/ngram/table.hpp"
+#include "support/uninitialised.hpp"
 #include "text/pieces.hpp"
 
 namespace whowrote {
@@ -17,9 +18,7 @@ inline constexpr std::size_t kPlaces =
 
 using Numbers = std::unique_ptr<std::uint32_t[]>;
 
-inline Numbers scratch(std::size_t size = kPlaces) {
-  return std::make_unique_for_overwrite<std::uint32_t[]>(size);
-}
+inline Numbers scratch(std::size_t size = kPlaces) { return uninitialised<std::uint32_t>(size); }
 
 class Lookup {
  public:
@@ -126,8 +125,7 @@ class Lookup {
   bool topic_blind_;
   std::size_t places_ = 0;
   // keys_[cut * kPlaces + place] is the n-gram that is `cut` symbols short of the longest.
-  std::unique_ptr<std::uint64_t[]> keys_ =
-      std::make_unique_for_overwrite<std::uint64_t[]>(kPlaces * kMaxOrder);
+  std::unique_ptr<std::uint64_t[]> keys_ = uninitialised<std::uint64_t>(kPlaces * kMaxOrder);
   Numbers orders_ = scratch(), references_ = scratch(), pending_ = scratch(), found_ = scratch(),
           missed_ = scratch(), spilt_ = scratch(), homes_ = scratch(), checks_ = scratch();
 };

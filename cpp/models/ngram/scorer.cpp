@@ -259,8 +259,7 @@ class NgramScorer::NgramSession final : public Scorer::Session {
   LargeVector<std::int32_t> row_totals_, posting_totals_;
   Numbers wave_ = scratch(), next_ = scratch(), entries_ = scratch(), stamps_before_ = scratch(),
           added_ = scratch(), subtracted_ = scratch(), records_ = scratch(kPlaces * kMaxOrder);
-  std::unique_ptr<Posting[]> postings_ =
-      std::make_unique_for_overwrite<Posting[]>(kPostingBatch + 65536 + kCopyWords);
+  std::unique_ptr<Posting[]> postings_ = uninitialised<Posting>(kPostingBatch + 65536 + kCopyWords);
 };
 
 NgramScorer::NgramScorer(const NgramTable& table) : table_(table), common_(table.common_tokens) {

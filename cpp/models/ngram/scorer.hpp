@@ -12,6 +12,17 @@ namespace whowrote {
 inline float piece_norm(std::size_t ngrams) { return std::sqrt(static_cast<float>(ngrams)); }
 inline float piece_share(std::size_t ngrams) { return std::sqrt(piece_norm(ngrams)); }
 
+// What each weight in a piece of so many known n-grams is multiplied by in the query's score.
+inline std::vector<float> piece_factors(std::span<const std::int64_t> sizes) {
+  float shares = 0;
+  for (const std::int64_t size : sizes) shares += piece_share(size);
+  std::vector<float> factors;
+  for (const std::int64_t size : sizes) {
+    factors.push_back(size ? piece_share(size) / piece_norm(size) / shares : 0);
+  }
+  return factors;
+}
+
 class NgramScorer final : public Scorer {
  public:
   explicit NgramScorer(const NgramTable& table);

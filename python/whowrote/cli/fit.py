@@ -26,5 +26,5 @@ def fit(
     model = fitting.fit(known, reading)
     model.save(output)
     options.warn_if_uncalibrated(model)
-    texts = model.model.provenance["texts"]
+    texts = model.provenance["texts"]
     note(f"Saved {output}: {len(model.classes_):,} authors, from {texts:,} texts.")

@@ -40,7 +40,7 @@ def verify(
     model = fitting.model(known, reading)
     # A model fitted in Python may have numbers for names.
     label = {str(label): label for label in model.classes_.tolist()}.get(author, author)
-    model.model.place_of(label)
+    model.check_author(label)
     with findings(model, questioned, format, output) as write:
         for batch in questions.as_they_arrive() if each and not report else [questions.whole()]:
             found = model.verify(batch.texts, label, each=each)

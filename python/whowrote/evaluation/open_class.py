@@ -11,9 +11,7 @@ from whowrote import metrics
 from whowrote.attributor import Attributor
 from whowrote.data.columns import encode
 from whowrote.data.corpus import Corpus
-from whowrote.data.queries import as_queries
 from whowrote.evaluation.ranks import interval, places, queries_in_parts
-from whowrote.evidence.calibration.assessment import every_log10_ratio
 
 IMPOSTORS = 50  # For each query, in measuring likelihood ratios.
 
@@ -38,8 +36,7 @@ class OpenClass:
             )
             scores = model.decision_function(texts, groups)
             ranks = metrics.true_ranks(scores, truths)
-            screened = model.model.screen(as_queries(texts, groups), 1)
-            ratios = every_log10_ratio(scores, model.model.calibration, screened)
+            ratios = model.log10_ratios(texts, groups)
             impostors = random.integers(authors, size=(len(rows), IMPOSTORS))
             outcomes = {
                 "writer": np.array(writers, object),

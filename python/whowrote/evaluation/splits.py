@@ -8,7 +8,6 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from whowrote._core import screen
 from whowrote.data.arguments import whole_number
 from whowrote.data.columns import encode, is_missing, topic_codes
 from whowrote.data.corpus import Corpus
@@ -36,7 +35,7 @@ class Split:
 
 def fingerprints(corpus: Corpus) -> NDArray[np.uint64]:
     """Equal for texts that differ only in case, punctuation or spacing."""
-    return screen.probe(as_texts(corpus.texts))[0]
+    return as_texts(corpus.texts).fingerprints()
 
 
 def authors_of(corpus: Corpus) -> list[object]:
@@ -55,7 +54,7 @@ def filtered(corpus: Corpus, min_length: int, alphabet: str | None) -> Corpus:
         corpus = replace(corpus, texts=[foreign.sub("", text) for text in texts])
     if whole_number(min_length, "min_length", 0) == 0:
         return corpus
-    return corpus.take(np.flatnonzero(screen.probe(as_texts(corpus.texts))[1] >= min_length))
+    return corpus.take(np.flatnonzero(as_texts(corpus.texts).visible_lengths() >= min_length))
 
 
 def _is_complete(column: list[object] | None) -> bool:

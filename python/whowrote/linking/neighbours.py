@@ -26,12 +26,11 @@ class Neighbours:
 
     @classmethod
     def of(cls, space: Space, top: int) -> Self:
-        request = native.Request(min(top + CANDIDATES, space.count - 1), 0, None, 1)
-        similarities = space.similarities()
-        parts = [
-            native.summarise(similarities(rows), request)[:2]
-            for rows in blocks(space.count, space.count)
-        ]
+        similarities, parts = space.similarities(), []
+        for rows in blocks(space.count, space.count):
+            table = similarities(rows)
+            best = native.top_columns(table, min(top + CANDIDATES, space.count - 1))
+            parts.append((best, np.take_along_axis(table, best, 1)))
         accounts, scores = map(np.concatenate, zip(*parts, strict=True))
         levels = scores[:, RUNNERS_UP].mean(axis=1)
         levels = np.minimum(levels - np.median(levels), LEVEL_CAP)

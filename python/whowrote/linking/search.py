@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whowrote._core import linking as native
-from whowrote._core import screen
 from whowrote.data import defaults
 from whowrote.data.arguments import whole_number
 from whowrote.data.columns import Column, place_among
@@ -42,7 +41,7 @@ class Search:
     def split_halves(self) -> NDArray[np.float64]:
         """For some accounts cut in two by time, the halves' expected number of chance pairs."""
         accounts, count = self.accounts, len(self.names)
-        lengths = screen.probe(accounts.texts)[1]
+        lengths = accounts.texts.visible_lengths()
         order = np.argsort(accounts.authors, kind="stable")
         starts = run_starts(accounts.authors)
         is_late = np.empty(len(order), bool)
@@ -101,7 +100,7 @@ def link(
     if account is not None:
         place_among(names, account, "account")
 
-    lengths = screen.probe(everyone.texts)[1]
+    lengths = everyone.texts.visible_lengths()
     sources = np.where(
         lengths >= SHORTEST_COPY, native.copies(everyone.texts, everyone.authors), -1
     )

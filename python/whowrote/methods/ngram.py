@@ -1,6 +1,6 @@
 """The default method: n-grams of four views, weighted by an SVM and by each author's counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from whowrote._core.text import Texts
 from whowrote.data.arguments import flag
 from whowrote.data.errors import WhowroteError
 from whowrote.data.training import Training
-from whowrote.features.ngrams import VIEWS, Occurrences
+from whowrote.features.ngrams import PIECE, VIEWS, Occurrences
 from whowrote.methods.protocol import Parameters
 from whowrote.results.explanation import Contribution
 
@@ -26,7 +26,9 @@ def network() -> NDArray[np.float32]:
 
 @dataclass(frozen=True)
 class Ngram:
-    topic_blind: bool = False
+    topic_blind: bool = field(
+        default=False, metadata={"help": "Ignore content words, for texts on different subjects."}
+    )
 
     def __post_init__(self) -> None:
         flag(self.topic_blind, "topic_blind")
@@ -64,8 +66,8 @@ class Ngram:
         weights = scorer.weights(found.keys, author)
         known = ~np.isnan(weights)
         rows, held = found.presences()
-        factors = ngram.piece_factors(np.bincount(rows[:, 3], known[held]).astype(np.int64))
-        totals = (weights * np.bincount(held, factors[rows[:, 3]], len(weights))).tolist()
+        factors = ngram.piece_factors(np.bincount(rows[:, PIECE], known[held]).astype(np.int64))
+        totals = (weights * np.bincount(held, factors[rows[:, PIECE]], len(weights))).tolist()
         return [
             Contribution(VIEWS[found.views[n]], found.labels[n], totals[n], found.places(n))
             for n in np.flatnonzero(known).tolist()

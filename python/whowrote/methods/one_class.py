@@ -1,6 +1,6 @@
 """Venčkauskas et al.: one of dlib's one-class SVMs for each author."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from whowrote.data.errors import WhowroteError
 from whowrote.features.definitions import compile_features
 from whowrote.features.selection import Choice
 from whowrote.methods.protocol import Parameters
-from whowrote.methods.stylometric import Floats, Samples, Scaling, Stylometric
+from whowrote.methods.stylometric import FEATURES_HELP, Floats, Samples, Scaling, Stylometric
 
 MAX_AUTHORS = 20_000
 MOST_OUTSIDERS = 2000
@@ -18,12 +18,14 @@ MOST_OUTSIDERS = 2000
 
 @dataclass(frozen=True)
 class OneClass(Stylometric):
-    features: Choice = "general+language"
-    nu: float = 0.1
-    gamma: float = 0.1
-    pca: int | None = None
-    vote: bool = False
-    sample_length: int = 1500
+    features: Choice = field(default="general+language", metadata=FEATURES_HELP)
+    nu: float = field(
+        default=0.1, metadata={"help": "The share of an author's samples that may fall outside."}
+    )
+    gamma: float = field(default=0.1, metadata={"help": "The RBF kernel's gamma."})
+    pca: int | None = field(default=None, metadata={"help": "Keep this many principal components."})
+    vote: bool = field(default=False, metadata={"help": "Rank by the count of positive decisions."})
+    sample_length: int = field(default=1500, metadata={"help": "Characters in a sample."})
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,6 +1,6 @@
 """Demir: one of dlib's two-class SVMs for each pair of authors, and a vote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from whowrote._core import svm
 from whowrote.data.arguments import positive_number
@@ -8,7 +8,7 @@ from whowrote.data.errors import WhowroteError
 from whowrote.features.definitions import compile_features
 from whowrote.features.selection import Choice
 from whowrote.methods.protocol import Parameters
-from whowrote.methods.stylometric import Samples, Scaling, Stylometric
+from whowrote.methods.stylometric import FEATURES_HELP, Samples, Scaling, Stylometric
 
 MAX_AUTHORS = 400
 MAX_WEIGHTS = 100_000_000
@@ -16,8 +16,8 @@ MAX_WEIGHTS = 100_000_000
 
 @dataclass(frozen=True)
 class Pairwise(Stylometric):
-    features: Choice = "demir"
-    cost: float = 0.3
+    features: Choice = field(default="demir", metadata=FEATURES_HELP)
+    cost: float = field(default=0.3, metadata={"help": "The SVMs' cost."})
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +20,7 @@ from whowrote.results.explanation import Contribution
 
 Floats = NDArray[np.float32]
 CAP_DEVIATIONS = 4
+FEATURES_HELP = {"help": "Groups, names or Demir's numbers, joined by +."}
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ def _aligned(values: Floats) -> Floats:
 @dataclass(frozen=True)
 class Stylometric(ABC):
     features: Choice
-    keywords: Sequence[str] = ()
+    keywords: Sequence[str] = field(
+        default=(), metadata={"help": "Content words to count, with commas between."}
+    )
 
     def __post_init__(self) -> None:
         check_choice(self.features, self.keywords)

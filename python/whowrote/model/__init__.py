@@ -5,24 +5,26 @@ import json
 import mmap
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from numpy.typing import NDArray
 
 import whowrote
-from whowrote._core import Scorer
+from whowrote._core import Scorer, instruction_set
 from whowrote.data.columns import label_array, place_among
 from whowrote.data.errors import WhowroteError
 from whowrote.data.queries import as_queries
 from whowrote.data.training import Training
-from whowrote.evidence.calibration.assessment import Assessment, Calibration
-from whowrote.evidence.screen import Screen
+from whowrote.evidence.calibration.scale import Calibration
+from whowrote.evidence.pipeline import Pipeline, Question, learn_guards
 from whowrote.methods import make_method
 from whowrote.methods.protocol import Method, Parameters
 from whowrote.model import storage
 from whowrote.model.examples import Examples
 
 METHOD_PREFIX = "method/"
+TURNED_OFF = "it was fitted with calibration turned off"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class Model:
     method: Method
     parameters: Parameters
     scorer: Scorer
-    screen: Screen
+    guards: Parameters
     calibration: Calibration
     examples: Examples
 
@@ -41,7 +43,7 @@ class Model:
     def train(
         cls, name: str, method: Method, training: Training, classes: NDArray[Any], calibrated: bool
     ) -> Self:
-        calibration = Calibration.missing("it was fitted with calibration turned off")
+        calibration = Calibration.missing(TURNED_OFF)
         parameters = method.train(training)
         if calibrated:
             from whowrote.evidence.calibration.fitting import calibrate
@@ -66,10 +68,14 @@ class Model:
             method,
             parameters,
             method.open(parameters),
-            Screen.of(training.texts),
+            learn_guards(training),
             calibration,
             Examples.of(texts, training.authors),
         )
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        return Pipeline(self.scorer, self.guards, self.calibration)
 
     def encode(self) -> Iterator[bytes | memoryview]:
         labels = self.classes.tolist()
@@ -82,13 +88,12 @@ class Model:
             "provenance": self.provenance,
             "classes": labels,
             "method": self.parameters.values,
-            "familiarity": self.screen.familiarity,
+            "familiarity": self.guards.values["familiarity"],
             "calibration": asdict(self.calibration),
         }
         arrays: storage.Arrays = {
             **{METHOD_PREFIX + name: array for name, array in self.parameters.arrays.items()},
-            "spellings": self.screen.spellings,
-            "passages": self.screen.passages,
+            **self.guards.arrays,
             "examples": self.examples.data,
             "example_starts": self.examples.starts,
         }
@@ -96,6 +101,7 @@ class Model:
 
     @classmethod
     def decode(cls, data: mmap.mmap | bytes, place: object) -> Self:
+        instruction_set()  # A fault in the environment is not the model's.
         try:
             model = cls._assemble(*storage.decode(data, place))
             model._try_out()
@@ -125,7 +131,10 @@ class Model:
             method,
             parameters,
             scorer,
-            Screen(arrays["spellings"], arrays["passages"], float(values["familiarity"])),
+            Parameters(
+                {"familiarity": values["familiarity"]},
+                {name: arrays[name] for name in ("spellings", "passages")},
+            ),
             Calibration.from_json(values["calibration"]),
             Examples(arrays["examples"], arrays["example_starts"]),
         )
@@ -133,9 +142,7 @@ class Model:
     def _try_out(self) -> None:
         """Scores a single and a pooled query, so that parts that do not fit fail now."""
         queries = as_queries(["a b"] * 3, [0, 1, 1])
-        found = Assessment(self.scorer, self.calibration, self.screen(queries, 1), 1, coverage=0.9)
-        found.open_set(0.01, 0.5)
-        found.log10_ratios()
+        self.pipeline.examine(queries, Question(focus=0), 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (b"".join(self.encode()),)

@@ -9,7 +9,6 @@ from whowrote.attributor import Attributor
 from whowrote.data.columns import Column
 from whowrote.data.files import PathLike
 from whowrote.data.queries import as_queries, as_texts
-from whowrote.evidence.calibration.scale import ALARM_RATES, at_rate
 from whowrote.ranking import Ranking, Status
 from whowrote.report.page import text_hash, write_page
 from whowrote.results.explanation import Explanation
@@ -120,7 +119,7 @@ def _write(
         path,
         template,
         sources,
-        provenance=model.model.provenance,
+        provenance=model.provenance,
         candidates=len(model.classes_),
         problem=model.calibration_problem,
         questioned_hash=text_hash(texts),
@@ -131,17 +130,7 @@ def _write(
 def _case(
     model: Attributor, explanation: Explanation, length: int, status: int, false_alarm: float
 ) -> dict[str, Any]:
-    rates = None
-    if scale := model.model.calibration.scale(len(explanation.texts) > 1):
-        band = scale.band(length)
-        rates = (
-            vars(band)
-            | {"false_alarm": false_alarm}
-            | {
-                name: at_rate(false_alarm, ALARM_RATES, getattr(band, name))
-                for name in ("right_matches", "wrong_matches", "stranger_matches")
-            }
-        )
+    rates = model.validation(length, len(explanation.texts) > 1, false_alarm)
     return {
         "reason": Status(status).reason,
         "length": length,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.ranking import Status
+from whowrote.results.remarks import Status
 
 # The verbal scale of the ENFSI Guideline for Evaluative Reporting (2015), mirrored below 1:
 # the log10 ratio at which each step starts.

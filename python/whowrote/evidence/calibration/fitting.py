@@ -1,15 +1,16 @@
 """From trials to a calibration."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from whowrote._core import calibration as native
 from whowrote.data.training import Training
-from whowrote.evidence.calibration import limits, regression, scale
-from whowrote.evidence.calibration.assessment import Calibration, summarise_scores
+from whowrote.evidence.calibration import limits, regression
 from whowrote.evidence.calibration.holdout import Trial, run_trials
-from whowrote.evidence.calibration.scale import Band, Numbers, Scale, Summary
+from whowrote.evidence.calibration.scale import Band, Calibration, Numbers, Scale
 from whowrote.methods.protocol import Method
 
 FEWEST_AUTHORS = 5
@@ -17,6 +18,23 @@ FEWEST_QUERIES = 30  # From candidates, and as many from strangers.
 QUERIES_PER_BAND, MOST_BANDS = 150, 4
 MOST_SCORES_FITTED = 400_000
 IMPOSTORS = 16  # For each query, in fitting the likelihood ratio.
+
+# Each weight's prior, as (mean, precision). They are judgements that matter only to a small
+# corpus: the means are near what large ones give.
+PRESENCE_PRIORS = {
+    "constant": (-1, 0.1),
+    "amount": (0, 2),
+    "log_mean_odds": (0.5, 2),
+    "margin": (0, 10),
+    "log_mean_odds_by_amount": (0, 50),
+}
+RATIO_PRIORS = {
+    "constant": (0, 0.5),
+    "amount": (0, 5),
+    "log_odds": (0.8, 5),
+    "positive_log_odds": (0, 10),
+    "lead": (0, 10),
+}
 
 
 def calibrate(method: Method, training: Training) -> Calibration:
@@ -61,19 +79,13 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
         limits.independent_queries(writers[kind], lengths[kind]) for kind in (known, ~known)
     )
     balance = independent / np.where(known, known.sum(), (~known).sum())
-    presence = regression.fit(
-        seen.presence_design,
+    presence = _regress(
+        native.presence_terms(np.concatenate(seen.summaries)),
         regression.logistic(known, balance),
-        prior=np.array([-1, 0, 0.5, 0, 0]),
-        precision=np.array([0.1, 2, 2, 10, 50]),
+        [PRESENCE_PRIORS[term] for term in native.PRESENCE_TERMS],
     )
     result = replace(result, presence=presence, presence_limit=float(np.log(2 * independent)))
-    strengths = np.concatenate(
-        [
-            scale.match_strength(summary, result.presence_odds(summary, result.amounts(t.lengths)))
-            for t, summary in zip(trials, seen.summaries, strict=True)
-        ]
-    )
+    strengths = result.native.strengths(np.concatenate(seen.summaries))
     ratio, bounds = _fit_ratio(trials, seen.summaries, result, independent, random)
 
     count = int(np.clip(min(known.sum(), (~known).sum()) // QUERIES_PER_BAND, 1, MOST_BANDS))
@@ -90,8 +102,11 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
     return replace(result, ratio=ratio, ratio_bounds=bounds, bands=bands)
 
 
-def _design(terms: list[Numbers | float]) -> NDArray[np.float64]:
-    return np.stack(np.broadcast_arrays(*terms), axis=1, dtype=np.float64)
+def _regress(
+    terms: Numbers, loss: regression.Loss, priors: Sequence[tuple[float, float]]
+) -> list[float]:
+    means, precisions = np.array(priors, np.float64).T
+    return regression.fit(terms.astype(np.float64), loss, means, precisions)
 
 
 def _fit_sharpness(trials: list[Trial], span: list[float], random: np.random.Generator) -> Scale:
@@ -102,41 +117,44 @@ def _fit_sharpness(trials: list[Trial], span: list[float], random: np.random.Gen
     typical = max(float(spreads.mean()), 1e-9)
     floor = typical / 4
     relative = np.log((spreads + floor) / (typical + floor))
-    amounts = scale.log_amount(np.concatenate([trial.lengths for trial in trials]), span)
-    *weights, power = regression.fit(
-        _design([*scale.sharpness_terms(amounts), relative]),
+    blank = Scale.blank(span)
+    amounts = blank.native.amounts(np.concatenate([trial.lengths for trial in trials]))
+    priors = {
+        "constant": (np.log(1.5 / typical), 1),
+        "amount": (0.3, 10),
+        "amount_squared": (0, 200),
+    }
+    power_prior = (0, 10)
+    *weights, power = _regress(
+        np.column_stack([native.sharpness_terms(amounts), relative]),
         regression.softmax([t.scores for t in trials], [t.truths for t in trials]),
-        prior=np.array([np.log(1.5 / typical), 0.3, 0, 0]),
-        precision=np.array([1.0, 10, 200, 10]),
+        [*(priors[term] for term in native.SHARPNESS_TERMS), power_prior],
     )
-    weights[0] -= power * float(np.log(typical + floor))
-    return Scale(span, weights, floor, power, [], 0, [], [], [])
+    weights[native.SHARPNESS_TERMS.index("constant")] -= power * float(np.log(typical + floor))
+    return replace(blank, sharpness=weights, spread_floor=floor, spread_power=power)
 
 
 @dataclass(frozen=True)
 class _Outcomes:
-    summaries: list[Summary]
-    presence_design: NDArray[np.float64]
+    summaries: list[NDArray[np.void]]
     gaps: Numbers  # The writer's log odds below the best rival; a tie is no win.
 
     @classmethod
     def of(cls, trials: list[Trial], fitted: Scale) -> "_Outcomes":
-        summaries, designs, gaps = [], [], []
+        summaries, gaps = [], []
         for trial in trials:
-            amounts = fitted.amounts(trial.lengths)
-            summary = summarise_scores(trial.scores, fitted, amounts)
-            own = trial.scores[np.arange(len(amounts)), trial.truths]
-            is_rival = np.arange(summary.authors) != trial.truths[:, None]
+            summary = fitted.native.summarise(trial.scores, trial.lengths)
+            own = trial.scores[np.arange(len(summary)), trial.truths]
+            is_rival = np.arange(trial.scores.shape[1]) != trial.truths[:, None]
             rival = trial.scores.max(axis=1, where=is_rival, initial=-np.inf)
             summaries.append(summary)
-            designs.append(_design(scale.presence_terms(summary, amounts)))
-            gaps.append(summary.sharpness * (rival - own))
-        return cls(summaries, np.concatenate(designs), np.concatenate(gaps))
+            gaps.append(summary["sharpness"] * (rival - own))
+        return cls(summaries, np.concatenate(gaps))
 
 
 def _fit_ratio(
     trials: list[Trial],
-    summaries: list[Summary],
+    summaries: list[NDArray[np.void]],
     fitted: Scale,
     independent: float,
     random: np.random.Generator,
@@ -144,21 +162,23 @@ def _fit_ratio(
     """The likelihood ratio, from texts set against their own writers and against other authors."""
     same, other, pairs = [], [], []
     for trial, summary in zip(trials, summaries, strict=True):
-        rows, amounts = np.arange(len(trial.truths)), fitted.amounts(trial.lengths)
-        own = _design(scale.ratio_terms(summary, trial.scores[rows, trial.truths], amounts))
+        count, candidates = trial.scores.shape
+        writer, impostors = (
+            trial.truths[:, None],
+            random.integers(candidates, size=(count, IMPOSTORS)),
+        )
+        own = native.ratio_terms(summary, np.take_along_axis(trial.scores, writer, 1))
         same.append(own[trial.truths >= 0])
-        for columns in random.integers(summary.authors, size=(IMPOSTORS, len(rows))):
-            design = _design(scale.ratio_terms(summary, trial.scores[rows, columns], amounts))
-            other.append(design[columns != trial.truths])
-            pairs.append(trial.writers << 32 | columns)
+        terms = native.ratio_terms(summary, np.take_along_axis(trial.scores, impostors, 1))
+        other.append(terms[(impostors != writer).ravel()])
+        pairs.append((trial.writers[:, None] << 32 | impostors).ravel())
     own, foreign = np.concatenate(same), np.concatenate(other)
     some = foreign[:: 1 + len(foreign) // 20_000]
     labels = np.arange(len(own) + len(some)) < len(own)
-    weights = regression.fit(
+    weights = _regress(
         np.concatenate([own, some]),
         regression.logistic(labels, independent / np.where(labels, len(own), len(some))),
-        prior=np.array([0, 0, 0.8, 0, 0]),
-        precision=np.array([0.5, 5, 5, 10, 10]),
+        [RATIO_PRIORS[term] for term in native.RATIO_TERMS],
     )
     own_ratios, foreign_ratios = (
         np.einsum("ij,j->i", d, weights) / np.log(10) for d in (own, foreign)
@@ -185,7 +205,7 @@ def _band(
 
     first = known & (gaps < 0)
     return Band(
-        amount=float(np.median(fitted.amounts(lengths))),
+        amount=float(np.median(fitted.native.amounts(lengths))),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
         gaps=limits.shortlist_gaps(gaps[known], own).astype(float).round(4).tolist(),

@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote._core import ranking as native
 from whowrote._core.text import Texts
 from whowrote.data.queries import Queries
 from whowrote.data.runs import rows_by_code
 from whowrote.data.training import Training
-from whowrote.evidence.screen import Screen
+from whowrote.evidence.calibration.scale import Calibration
+from whowrote.evidence.pipeline import Pipeline, Question, learn_guards
 from whowrote.methods.protocol import Method
-from whowrote.ranking import Status
+from whowrote.results.remarks import Status
 
 Rows = NDArray[np.int64]
 
@@ -84,13 +84,12 @@ def run_trials(method: Method, training: Training) -> Iterator[Trial]:
             if len(asker.writers) < most_queries:
                 asker.ask_candidate(writer, histories[writer][held[histories[writer]]])
 
-        screened = Screen.of(part.texts)(asker.queries(), training.threads)
-        scorer = method.open(method.train(part))
-        queries = screened.queries
-        scores = native.score(scorer, queries.texts, queries.starts, training.threads)
-        columns = np.where(is_stranger, -1, np.cumsum(~is_stranger) - 1)
-        trial = Trial(scores, columns[queries.ids], queries.ids, screened.lengths, screened.pooled)
-        yield trial.where(screened.status == Status.ASSESSED)
+        scorer, queries = method.open(method.train(part)), asker.queries()
+        pipeline = Pipeline(scorer, learn_guards(part), Calibration.missing("it is a trial"))
+        found = pipeline.examine(queries, Question(every_score=True), training.threads)
+        truths = np.where(is_stranger, -1, np.cumsum(~is_stranger) - 1)[queries.ids]
+        trial = Trial(found.every_score, truths, queries.ids, found["length"], found["pooled"])
+        yield trial.where(found["status"] == Status.UNCALIBRATED)
 
 
 def _draw(random: np.random.Generator, amounts: NDArray[np.floating | np.integer]) -> list[int]:

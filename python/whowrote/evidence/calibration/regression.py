@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from whowrote._core import calibration as native
+
 Vector = NDArray[np.float64]
 # For each row's linear predictor: its loss, and the loss's slope and curvature.
 Loss = Callable[[Vector], tuple[Vector, Vector, Vector]]
@@ -44,24 +46,20 @@ def logistic(labels: NDArray[np.bool_], weights: Vector) -> Loss:
 
 def softmax(tables: list[NDArray[np.float32]], truths: list[NDArray[np.int64]]) -> Loss:
     """Cross-entropy of rows of scores, where the predictor is the log of each row's sharpness."""
-    tables = [table - table.max(axis=1, keepdims=True) for table in tables]
-    squares = [table * table for table in tables]
     own = np.concatenate(
-        [t[np.arange(len(t)), truth] for t, truth in zip(tables, truths, strict=True)]
+        [
+            t[np.arange(len(t)), truth] - t.max(axis=1)
+            for t, truth in zip(tables, truths, strict=True)
+        ]
     )
     splits = np.cumsum([len(table) for table in tables])[:-1]
 
     def loss(predictor: Vector) -> tuple[Vector, Vector, Vector]:
         sharpness = np.exp(np.clip(predictor, -30, 30))
-        sums = []
-        for table, square, part in zip(tables, squares, np.split(sharpness, splits), strict=True):
-            odds = np.exp(np.maximum(table * part.astype(np.float32)[:, None], -60))
-            moments = (np.einsum("ij,ij->i", odds, power) for power in (table, square))
-            sums.append(np.stack([odds.sum(axis=1), *moments]))
-        total, first, second = np.concatenate(sums, axis=1, dtype=np.float64)
-        mean = first / total
-        slopes = sharpness * (mean - own)
-        curvatures = sharpness**2 * np.maximum(second / total - mean**2, 0) + np.maximum(slopes, 0)
-        return np.log(total) - sharpness * own, slopes, curvatures
+        parts = np.split(sharpness.astype(np.float32), splits)
+        expected = np.concatenate(list(map(native.expectations, tables, parts)))
+        slopes = sharpness * (expected["mean"] - own)
+        curvatures = sharpness**2 * expected["variance"] + np.maximum(slopes, 0)
+        return expected["log_total"] - sharpness * own, slopes, curvatures
 
     return loss

@@ -1,67 +1,22 @@
-"""What calibration learnt about one kind of query, single or pooled, and how it is applied."""
+"""What calibration learnt. cpp/evidence/scale.hpp defines the terms, and applies it."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from whowrote._core import calibration as native
+from whowrote._core.pipeline import Limits, Standard
+from whowrote.results.validation import Validation
+
 Numbers = NDArray[np.floating[Any]]
-Lengths = NDArray[np.int64]
 
 # The shares at which quantiles are kept.
 MISS_RATES = np.geomspace(1e-3, 1, 61)
 ALARM_RATES = np.geomspace(1e-9, 1, 181)
-TINY = 1e-30
-
-
-class Summary(NamedTuple):
-    """A query's scores in brief; see cpp/ranking/summary.hpp."""
-
-    best: Numbers
-    mean: Numbers
-    sharpness: Numbers
-    others: Numbers
-    authors: int
-
-
-def log_amount(lengths: Lengths, span: list[float]) -> Numbers:
-    """Log length about the middle of what was validated, and never beyond it."""
-    low, high = span
-    amounts: Numbers = np.log(np.maximum(lengths, 1, dtype=np.float32))
-    return np.clip(amounts, low, high) - (low + high) / 2
-
-
-def sharpness_terms(amounts: Numbers) -> list[Numbers | float]:
-    return [1.0, amounts, amounts * amounts]
-
-
-def presence_terms(summary: Summary, amounts: Numbers) -> list[Numbers | float]:
-    """What tells an author's text from a stranger's: how far the best stand out of the crowd."""
-    lead = summary.sharpness * (summary.best - summary.mean)
-    log_mean_odds = lead + np.log1p(summary.others) - np.float32(np.log(summary.authors))
-    margin = np.minimum(-np.log(summary.others + TINY), 30)
-    return [1.0, amounts, log_mean_odds, np.maximum(margin, 0), log_mean_odds * amounts]
-
-
-def ratio_terms(summary: Summary, scores: Numbers, amounts: Numbers) -> list[Numbers | float]:
-    """The evidence for the author with these scores, against the crowd and against the rest."""
-    behind = summary.sharpness * (scores - summary.best)
-    rest = np.where(behind < 0, 1 + summary.others - np.exp(behind), summary.others)
-    log_odds = np.clip(behind - np.log(np.maximum(rest, TINY) / (summary.authors - 1)), -30, 30)
-    lead = summary.sharpness * (scores - summary.mean)
-    return [1.0, amounts, log_odds, np.maximum(log_odds, 0), lead]
-
-
-def combine(weights: list[float], terms: list[Numbers | float]) -> Numbers:
-    return np.asarray(sum(weight * term for weight, term in zip(weights, terms, strict=True)))
-
-
-def match_strength(summary: Summary, presence: Numbers) -> Numbers:
-    """The log odds that first place is the writer, were half of all queries strangers'."""
-    doubt = summary.others + (1 + summary.others) * np.exp(-np.clip(presence, -60, 60))
-    strength: Numbers = -np.log(doubt)
-    return strength
+NO_GAP = 1e3  # So far below first place that the shortlist holds everyone.
 
 
 @dataclass(frozen=True)
@@ -89,6 +44,8 @@ def at_rate(rate: float, rates: Numbers, values: list[float]) -> float:
 
 @dataclass(frozen=True)
 class Scale:
+    """For one kind of query, single or pooled. Weights are in the order of their terms' names."""
+
     span: list[float]
     sharpness: list[float]
     spread_floor: float
@@ -99,34 +56,74 @@ class Scale:
     ratio_bounds: list[float]
     bands: list[Band]
 
-    def amounts(self, lengths: Lengths) -> Numbers:
-        return log_amount(lengths, self.span)
+    @classmethod
+    def blank(cls, span: list[float]) -> Self:
+        """With every weight still to be fitted."""
+        sharpness, presence, ratio = (
+            [0.0] * len(terms)
+            for terms in (native.SHARPNESS_TERMS, native.PRESENCE_TERMS, native.RATIO_TERMS)
+        )
+        return cls(span, sharpness, 1, 0, presence, 0, ratio, [0, 0], [])
 
-    def base_sharpness(self, amounts: Numbers) -> Numbers:
-        return np.exp(combine(self.sharpness, sharpness_terms(amounts)))
-
-    def shortlist_gap(self, amounts: Numbers, coverage: float) -> Numbers:
-        if 1 - coverage < MISS_RATES[0]:
-            return np.full_like(amounts, np.inf)
-        return self._across(
-            amounts, [at_rate(1 - coverage, MISS_RATES, b.gaps) for b in self.bands]
+    @cached_property
+    def native(self) -> native.Scale:
+        return native.Scale(
+            self.span,
+            self.sharpness,
+            self.spread_floor,
+            self.spread_power,
+            self.presence,
+            self.presence_limit,
+            self.ratio,
+            self.ratio_bounds,
         )
 
-    def threshold(self, amounts: Numbers, false_alarm: float) -> Numbers:
-        limits = [at_rate(false_alarm, ALARM_RATES, band.thresholds) for band in self.bands]
-        return self._across(amounts, limits)
+    def standard(self, false_alarm: float, coverage: float) -> Standard:
+        """The scale with its limits at these rates."""
+        misses = 1 - coverage
+        bands = [
+            Limits(
+                band.amount,
+                at_rate(misses, MISS_RATES, band.gaps) if misses >= MISS_RATES[0] else NO_GAP,
+                at_rate(false_alarm, ALARM_RATES, band.thresholds),
+            )
+            for band in self.bands
+        ]
+        return Standard(self.native, bands)
 
-    def presence_odds(self, summary: Summary, amounts: Numbers) -> Numbers:
-        """The log likelihood ratio for a known author against a stranger."""
-        return combine(self.presence, presence_terms(summary, amounts))
+    def validation(self, length: int, false_alarm: float) -> Validation:
+        band = next((band for band in self.bands if length <= band.longest), self.bands[-1])
+        return Validation(
+            shortest=band.shortest,
+            longest=band.longest,
+            queries=band.queries,
+            stranger_queries=band.stranger_queries,
+            strangers=band.strangers,
+            first_place=band.first_place,
+            false_alarm=false_alarm,
+            right_matches=at_rate(false_alarm, ALARM_RATES, band.right_matches),
+            wrong_matches=at_rate(false_alarm, ALARM_RATES, band.wrong_matches),
+            stranger_matches=at_rate(false_alarm, ALARM_RATES, band.stranger_matches),
+        )
 
-    def log10_ratio(self, summary: Summary, scores: Numbers, amounts: Numbers) -> Numbers:
-        ratios = combine(self.ratio, ratio_terms(summary, scores, amounts)) / np.log(10)
-        low, high = self.ratio_bounds
-        return np.asarray(np.clip(ratios, low, high))
 
-    def band(self, length: int) -> Band:
-        return next((band for band in self.bands if length <= band.longest), self.bands[-1])
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    single: Scale | None
+    pooled: Scale | None  # Without one, pools are judged as single texts, which is cautious.
+    problem: str | None  # What is missing, if there is no scale at all.
 
-    def _across(self, amounts: Numbers, values: list[float]) -> Numbers:
-        return np.interp(amounts, [band.amount for band in self.bands], values)
+    @classmethod
+    def missing(cls, problem: str) -> Self:
+        return cls(None, None, problem)
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        single, pooled = (
+            values and Scale(**values | {"bands": [Band(**band) for band in values["bands"]]})
+            for values in (saved["single"], saved["pooled"])
+        )
+        return cls(single, pooled, saved["problem"])
+
+    def scale(self, pooled: bool) -> Scale | None:
+        return (pooled and self.pooled) or self.single

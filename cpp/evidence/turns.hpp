@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include "text/text.hpp"
+
+namespace whowrote {
+
+// Queries go to a thread a few at a time: enough to hide memory's latency, and few enough to
+// share the work evenly and to keep their scores in the cache.
+struct Turns {
+  Turns(const Queries& all, std::size_t authors) : queries(all.size()) {
+    const std::size_t for_even_work = 32 * queries / (all.texts.size() + 1) + 1;
+    size = std::clamp<std::size_t>(std::min({8192 / authors, for_even_work, queries}), 1, 32);
+  }
+
+  std::size_t count() const { return (queries + size - 1) / size; }
+  std::size_t first(std::size_t turn) const { return turn * size; }
+  std::size_t end(std::size_t turn) const { return std::min(queries, (turn + 1) * size); }
+
+  std::size_t queries, size;
+};
+
+}  // namespace whowrote

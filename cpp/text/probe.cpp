@@ -1,0 +1,108 @@
+#include "text/probe.hpp"
+
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "kernels/lanes.hpp"
+#include "text/characters.hpp"
+
+namespace whowrote {
+namespace {
+
+constexpr std::uint64_t kMix = 0x9E3779B97F4A7C15;
+constexpr std::uint32_t kPassageLetters = 32, kShortestCopy = 12;
+
+// A character's code has a hash of it in the high bits if it is content, and these in the low.
+constexpr std::uint32_t kVisible = 1, kIsLetter = 2, kIsUnspaced = 4, kJoins = 8,
+                        kContent = 1u << 31;
+constexpr std::size_t kContext = 3, kSpare = 16;
+
+std::uint32_t code_of(char32_t c) {
+  const std::uint64_t scrambled = fold_case(c) * kMix;
+  const auto hash = static_cast<std::uint32_t>((scrambled ^ scrambled >> 31) * kMix >> 32) & ~15u;
+  return has(c, kLetter | kDigit | kMark | kPictograph) * (hash | kContent) |
+         !has(c, kSpace) * kVisible | has(c, kLetter) * kIsLetter |
+         has(c, kUnspaced) * kIsUnspaced | (has(c, kLetter | kMark) && !has(c, kUnspaced)) * kJoins;
+}
+
+const auto kCommonCodes = [] {
+  std::array<std::uint32_t, 0x500> codes;
+  for (char32_t c = 0; c < codes.size(); ++c) codes[c] = code_of(c);
+  return codes;
+}();
+
+std::uint32_t count_words(std::span<const std::uint32_t> codes) {
+  std::uint32_t halves = 0, word = 0, previous = 0;
+  const auto count = [&](std::uint32_t hash, std::uint32_t worth) {
+    if (hash != 0 && std::exchange(previous, hash) != hash) halves += worth;
+  };
+  for (const std::uint32_t code : codes) {
+    if (code & kIsUnspaced) {
+      count(code, 1);
+    } else if (code & kIsLetter) {
+      word = word * 31 + code;
+    } else if (!(code & kVisible)) {
+      count(std::exchange(word, 0), 2);
+    }
+    if (halves >= 2 * TextProbe::kEnoughWords) return halves / 2;
+  }
+  count(word, 2);
+  return halves / 2;
+}
+
+}  // namespace
+
+void TextProbe::read(const Text& raw) {
+  vectorised([&](auto isa) {
+    const std::u32string_view text = decode_(raw);
+    const std::size_t size = text.size(), room = kContext + size + kSpare;
+    if (codes_.size() < room) {
+      for (auto* buffer : {&codes_, &hashes_, &kept_}) buffer->resize(room);
+      passages_.resize(room);
+    }
+    std::uint32_t* __restrict codes = codes_.data() + kContext, * __restrict hashes = hashes_.data(),
+                              *kept = kept_.data();
+    for (std::size_t at = 0; at < size; ++at) {
+      codes[at] = text[at] < kCommonCodes.size() ? kCommonCodes[text[at]] : code_of(text[at]);
+    }
+    words = count_words({codes, size});
+    hash_passages({kept, keep(isa, codes, codes, size, kContent, false, kept)});
+
+    // Whole vectors at a time; what lies past the end is never kept.
+    std::fill_n(codes + size, kSpare, 0);
+    std::uint32_t visible = 0;
+    for (std::size_t at = 0; at < (size + kSpare - 1) / kSpare * kSpare; ++at) {
+      const std::uint32_t* code = codes + at;
+      std::uint32_t hash = *code, joined = *code;
+      for (std::size_t back = 1; back <= kContext; ++back) {
+        joined &= *(code - back);
+        hash += joined & kJoins ? *(code - back) >> 2 * back : 0;
+      }
+      hashes[at] = *code & kIsLetter ? hash | 1 : 0;
+      visible += *code & kVisible;
+    }
+    length = visible;
+    spellings = {kept, keep(isa, hashes, hashes, size, 1, false, kept)};
+  });
+}
+
+void TextProbe::hash_passages(std::span<const std::uint32_t> content) {
+  std::uint64_t *passage = passages_.data(), window = 0, whole = 0;
+  const std::size_t lead = std::min<std::size_t>(content.size(), kPassageLetters - 1);
+  // Two bits a letter, so the last 32 letters decide the window.
+  const auto advance = [&](std::uint32_t code) {
+    window = (window << 2) + code;
+    whole += std::rotl(window, 32) * window;
+  };
+  for (const std::uint32_t code : content.first(lead)) advance(code);
+  for (const std::uint32_t code : content.subspan(lead)) {
+    advance(code);
+    *passage = window;
+    passage += window < std::uint64_t{1} << 60;
+  }
+  *passage++ = fingerprint = whole;
+  passages = {passages_.data(), content.size() < kShortestCopy ? passages_.data() : passage};
+}
+
+}  // namespace whowrote

@@ -1,0 +1,40 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote._core import Scorer
+from whowrote._core.calibration import Scale
+from whowrote._core.text import Texts
+
+class Limits:
+    def __init__(self, amount: float, shortlist_gap: float, threshold: float) -> None: ...
+
+class Standard:
+    def __init__(self, scale: Scale, bands: Sequence[Limits]) -> None: ...
+
+class Request:
+    def __init__(
+        self,
+        top: int,
+        focus: int | None,
+        stranger_prior: float,
+        shortlist_probability: float,
+        single: Standard | None,
+        pooled: Standard | None,
+    ) -> None: ...
+
+class Pipeline:
+    def __init__(
+        self, scorer: Scorer, arrays: dict[str, NDArray[Any]], familiarity: float
+    ) -> None: ...
+    def examine(
+        self,
+        texts: Texts,
+        starts: NDArray[np.int64],
+        request: Request,
+        every_score: bool,
+        threads: int,
+    ) -> dict[str, NDArray[Any]]: ...
+    def judged_texts(self, texts: Texts) -> list[str]: ...

@@ -1,0 +1,19 @@
+"""The result of `Attributor.validation`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Held-out known text, in one band of lengths."""
+
+    shortest: int  # Characters besides white space.
+    longest: int
+    queries: int  # By candidates.
+    stranger_queries: int
+    strangers: int
+    first_place: float  # The share of candidates' queries whose writer came first.
+    false_alarm: float  # The rate that was asked for, at which the next three were measured.
+    right_matches: float
+    wrong_matches: float
+    stranger_matches: float
