@@ -11,6 +11,7 @@
 
 #include "support/errors.hpp"
 #include "support/workers.hpp"
+#include "text/removed.hpp"
 #include "text/text.hpp"
 
 namespace whowrote {
@@ -86,6 +87,24 @@ inline py::str to_string(std::u32string_view text) {
   PyObject* string = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, text.data(), std::ssize(text));
   if (!string) throw py::error_already_set();
   return py::reinterpret_steal<py::str>(string);
+}
+
+inline Text borrow_text(PyObject* string) {
+  return {PyUnicode_DATA(string), static_cast<std::uint32_t>(PyUnicode_GET_LENGTH(string)),
+          static_cast<std::uint32_t>(PyUnicode_KIND(string))};
+}
+
+// The edited "texts", and what was "removed" from each.
+inline py::dict to_python(const TextBatch& batch, Edits&& edits) {
+  TextBatch edited{py::reinterpret_steal<py::list>(PySequence_List(batch.strings.ptr())),
+                   batch.texts};
+  for (std::size_t i = 0; i < batch.texts.size(); ++i) {
+    if (!edits.removed[i]) continue;
+    const py::str string = to_string(edits.texts[i]);
+    edited.strings[i] = string;
+    edited.texts[i] = borrow_text(string.ptr());
+  }
+  return py::dict("texts"_a = std::move(edited), "removed"_a = to_array(std::move(edits.removed)));
 }
 
 // Runs work(const Workers&) without the GIL, answering Ctrl-C.

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "bindings/common.hpp"
+#include "text/folding.hpp"
 #include "text/probe.hpp"
 #include "text/tokens.hpp"
 
@@ -11,6 +12,23 @@ namespace {
 
 [[noreturn]] void reject(std::size_t index, const std::string& problem) {
   throw InputError("texts[" + std::to_string(index) + "] " + problem);
+}
+
+// Python sorts a run of marks in quadratic time, so one that no language has is taken in parts.
+py::object normalised(PyObject* string, const py::object& normalize, const py::str& form) {
+  constexpr py::ssize_t kLongestRun = 256;
+  const py::ssize_t size = PyUnicode_GET_LENGTH(string);
+  if (size <= kLongestRun) return normalize(form, py::handle(string));
+  py::list parts;
+  for (py::ssize_t begin = 0, at = 0, run = 0; at < size;) {
+    run = has(PyUnicode_READ_CHAR(string, at++), kMark) ? run + 1 : 0;
+    if (at < size && run < kLongestRun) continue;
+    parts.append(
+        normalize(form, py::reinterpret_steal<py::str>(PyUnicode_Substring(string, begin, at))));
+    begin = at;
+    run = 0;
+  }
+  return py::str("").attr("join")(parts);
 }
 
 TextBatch make_batch(const py::list& strings) {
@@ -31,12 +49,10 @@ TextBatch make_batch(const py::list& strings) {
     }
     // Latin-1 is always in NFC.
     if (PyUnicode_KIND(string) != PyUnicode_1BYTE_KIND) {
-      batch.strings[i] = normalize(nfc, py::handle(string));
+      batch.strings[i] = normalised(string, normalize, nfc);
       string = PyList_GET_ITEM(batch.strings.ptr(), i);
     }
-    batch.texts.push_back({PyUnicode_DATA(string),
-                           static_cast<std::uint32_t>(PyUnicode_GET_LENGTH(string)),
-                           static_cast<std::uint32_t>(PyUnicode_KIND(string))});
+    batch.texts.push_back(borrow_text(string));
   }
   return batch;
 }
@@ -77,6 +93,14 @@ auto tokens(std::u32string_view text) {
   return found;
 }
 
+auto folded_words(std::u32string_view text) {
+  std::vector<Word> words;
+  fold_words(text, words);
+  std::vector<WordHash> hashes;
+  for (const Word& word : words) hashes.push_back(word.hash);
+  return hashes;
+}
+
 py::list as_read(const TextBatch& batch) {
   Decoder decode;
   py::list strings;
@@ -92,6 +116,7 @@ void bind(py::module_& module) {
       .def("take", take, "rows"_a)
       .def("as_read", as_read)
       .def("tokens", [](const TextBatch& batch) { return measure_each(batch, tokens); })
+      .def("folded_words", [](const TextBatch& batch) { return measure_each(batch, folded_words); })
       .def("fingerprints",
            [](const TextBatch& batch) { return probe_each(batch, &TextProbe::fingerprint); })
       .def("visible_lengths",

@@ -11,6 +11,9 @@ class Texts:
     def take(self, rows: NDArray[np.int64]) -> Texts: ...
     def as_read(self) -> list[str]: ...
     def tokens(self) -> list[list[tuple[int, int, int]]]: ...
+    def folded_words(self) -> list[list[int]]:
+        """Hashes of the words as the guards read them."""
+
     def fingerprints(self) -> NDArray[np.uint64]:
         """Equal for texts that differ only in case, punctuation or spacing."""
 
