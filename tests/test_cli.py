@@ -1,10 +1,13 @@
 import csv
+import dataclasses
 import io
 import json
+import re
 import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -14,6 +17,8 @@ import whowrote
 from benchmarks.common import write_jsonl
 from tests.synthetic import make_corpus
 from whowrote import Attributor, Corpus
+from whowrote.cli import VERBS
+from whowrote.methods import METHODS
 
 pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
@@ -140,6 +145,9 @@ def test_features_in_each_format(run, questioned, asked, tmp_path):
         ("rank {asked} {asked} --nu 0.5", "no setting 'nu'"),
         ("evaluate {model}", "this is a saved model"),
         ("fit {asked} -o missing/model", "no such folder"),
+        ("fit {asked} -o model.csv", "end the name with .whowrote"),
+        ("rank {model} {asked} --top many", "invalid int value"),
+        ("rnak", "no verb 'rnak'"),
         ("verify {model} {asked} --author nobody", "no known author"),
     ],
 )
@@ -175,7 +183,8 @@ def test_a_closed_pipe_ends_quietly(saved, questioned, tmp_path):
 
 
 @pytest.mark.external
-def test_a_killed_run_leaves_the_old_output(saved, tmp_path):
+@pytest.mark.parametrize("gently", [False, True])
+def test_a_killed_run_leaves_the_old_output(saved, tmp_path, gently):
     output = tmp_path / "out.jsonl"
     output.write_text("good")
     with start("rank", saved, "-", "-o", output, bufsize=0) as process:
@@ -183,8 +192,62 @@ def test_a_killed_run_leaves_the_old_output(saved, tmp_path):
         while not any(path.stat().st_size for path in tmp_path.glob(".*")):
             assert process.poll() is None
             time.sleep(0.02)
-        process.kill()
-    assert output.read_text() == "good"
+        process.terminate() if gently else process.kill()
+        process.wait(30)
+    assert output.read_text("utf-8") == "good"
+    if gently:
+        assert (process.returncode, list(tmp_path.iterdir())) == (143, [output])
+
+
+@pytest.mark.external
+def test_output_cannot_replace_a_redirected_input_or_join_an_input_folder(run, saved, asked):
+    before = asked.read_bytes()
+    command = [sys.executable, "-m", "whowrote", "rank", saved, "-", "-o", asked]
+    with asked.open("rb") as stream:
+        assert subprocess.run(command, stdin=stream, capture_output=True).returncode == 2
+    assert asked.read_bytes() == before
+    assert "inside the input" in run("rank", saved, asked.parent, "-o", asked.parent / "x.csv")[2]
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["rank", "rank --group-by author", "verify --author w001", "verify --author w001 --each"],
+)
+def test_a_malformed_row_does_not_stop_the_report(run, saved, questioned, tmp_path, options):
+    path = write_jsonl(tmp_path / "q.jsonl", questioned.take([1, 31]))
+    path.write_bytes(path.read_bytes().rstrip() + b"\n{oops\n")
+    status, out, err = run(*options.split(), saved, path, "--report", tmp_path / "case.html")
+    assert (status, bool(out)) == (2, True)
+    assert "1 of 3 rows were malformed" in err
+    assert "w001" in (tmp_path / "case.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_every_option_has_help(run, verb):
+    status, out, _ = run(verb, "--help")
+    entries = re.split(r"\n  (?=-)", out.partition("\noptions:")[2])[1:]
+    assert status == 0
+    assert entries
+    assert all(re.search(r"\S\s\s+\w", entry.split("\n\n")[0]) for entry in entries)
+
+
+def test_a_new_method_brings_its_options(run, monkeypatch):
+    @dataclasses.dataclass(frozen=True)
+    class Novel:
+        depth: int = dataclasses.field(default=3, metadata={"help": "How deep."})
+
+    monkeypatch.setitem(sys.modules, "whowrote.methods.novel", SimpleNamespace(Novel=Novel))
+    monkeypatch.setitem(METHODS, "novel", ("novel", "Novel"))
+    assert "--depth N novel: How deep. [default: 3]" in " ".join(run("fit", "--help")[1].split())
+
+
+def test_settings_reach_the_method_and_texts_may_begin_with_a_hyphen(run, asked, tmp_path):
+    settings = "--method one-class --nu 0.3 --vote --keywords ba,bo --features general"
+    assert run("fit", *settings.split(), asked, "-o", tmp_path / "m")[0] == 0
+    expected = {"nu": 0.3, "vote": True, "keywords": ["ba", "bo"], "features": "general"}
+    assert expected.items() <= whowrote.load(tmp_path / "m").get_params().items()
+    assert run("rank", tmp_path / "m", "--text", "--ba")[0] == 0
+    assert run("rank", tmp_path / "m", "--top", 1, asked)[0] == 0
 
 
 def test_ctrl_c_interrupts_native_work():
@@ -204,6 +267,6 @@ def test_ctrl_c_interrupts_native_work():
 @pytest.mark.external
 def test_one_comment_imports_no_heavy_library(saved):
     program = "import sys; from whowrote.cli import main; main(); print(*sys.modules)"
-    command = [sys.executable, "-c", program, "rank", saved, "--text", "ba bo", "--format", "jsonl"]
+    command = [sys.executable, "-c", program, "rank", saved, "--text", "ba bo", "--top", "3"]
     modules = set(subprocess.check_output(command, text=True).split())
     assert not modules & {"scipy", "pyarrow", "jinja2", "rich", "regex"}

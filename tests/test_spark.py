@@ -1,29 +1,75 @@
-import os
+import json
 import shutil
+import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
+from benchmarks.common import write_jsonl
 
-@pytest.mark.external
-@pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
-def test_spark_gives_the_rows_of_one_process(model, questioned, monkeypatch):
-    sql = pytest.importorskip("pyspark.sql", reason="PySpark is not installed")
-    from whowrote import spark
+pytestmark = [
+    pytest.mark.external,
+    pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java"),
+    pytest.mark.skipif(not find_spec("pyspark"), reason="PySpark is not installed"),
+]
 
-    monkeypatch.setitem(os.environ, "PYSPARK_PYTHON", sys.executable)
-    monkeypatch.setitem(os.environ, "SPARK_LOCAL_IP", "127.0.0.1")
-    with (
-        sql.SparkSession.builder.master("local[2]")
-        .config("spark.ui.enabled", False)
-        .getOrCreate() as session
-    ):
-        frame = session.createDataFrame(
-            list(enumerate([*questioned.texts, None])), "id long, text string"
-        )
-        rows = sorted(spark.rank(model, frame.repartition(3), top=3).collect())
-    expected = model.rank([*questioned.texts, ""], top=3)
-    assert [row.match for row in rows] == expected.matches.tolist()
-    assert [[s.author for s in row.suspects] for row in rows] == expected.authors.tolist()
-    assert [[s.score for s in row.suspects] for row in rows] == expected.scores.tolist()
-    assert (rows[-1].assessed, rows[-1].unknown) == (False, None)
+# One process cannot hold both kinds of session.
+JOB = """
+import json, os, socket, sys
+os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+from pyspark.sql import SparkSession
+import whowrote, whowrote.spark
+
+kind, saved, asked, results = sys.argv[1:]
+builder = SparkSession.builder.config("spark.ui.enabled", False)
+builder = builder.config("spark.sql.shuffle.partitions", 2)
+if kind == "connect":
+    builder = builder.config("spark.connect.grpc.binding.address", "127.0.0.1").remote("local[2]")
+else:
+    builder = builder.master("local[2]")
+session = builder.getOrCreate()
+assert ("connect" in type(session).__module__) == (kind == "connect")
+rows = [json.loads(line) for line in open(asked, encoding="utf-8")]
+rows = [(row["id"], row["author"], row["text"].encode()) for row in rows]
+rows += [(900, None, None), (901, "w000", b"not \\xff UTF-8")]
+frame = session.createDataFrame(rows, "`post.id` long, `user.name` string, `post.text` binary")
+frame = frame.repartition(3)
+too_long = f"cast(repeat('a', {whowrote._core.text.MAX_LENGTH + 1}) as binary)"
+frame = frame.union(session.range(1).selectExpr("902L", "null", too_long))
+found = [
+    whowrote.spark.rank(whowrote.load(saved), frame, "post.text", "post.id", top=3, group_by=group)
+    for group in (None, "user.name")
+]
+with open(results, "w", encoding="utf-8") as stream:
+    json.dump([[row.asDict(True) for row in sorted(part.collect())] for part in found], stream)
+session.stop()
+"""
+
+
+def same_rows(found, written):
+    assert len(found) == len(written)
+    for ours, theirs in zip(found, map(json.loads, written), strict=True):
+        assert list(ours.values())[0] == theirs["id"]  # noqa: RUF015
+        for name in ("assessed", "match", "shortlist", "note"):
+            assert ours[name] == theirs.get(name)
+        assert ours["unknown"] == pytest.approx(theirs["unknown"], abs=1e-5)
+        assert ours["suspects"] == [pytest.approx(one, abs=1e-4) for one in theirs["suspects"]]
+
+
+@pytest.mark.parametrize("kind", ["classic", "connect"])
+def test_spark_gives_the_command_lines_rows(kind, run, saved, questioned, tmp_path):
+    asked = write_jsonl(tmp_path / "asked.jsonl", questioned)
+    command = [sys.executable, "-c", JOB, kind, saved, asked, tmp_path / "found.json"]
+    subprocess.run(command, check=True, cwd=tmp_path, timeout=900)
+    single, pooled = json.loads((tmp_path / "found.json").read_text("utf-8"))
+    arguments = ("rank", saved, asked, "--top", 3, "--format", "jsonl")
+
+    same_rows(single[:-3], run(*arguments)[1].splitlines())
+    null, broken, long = single[-3:]
+    assert (null["post.id"], null["note"], null["error"]) == (900, "too little text", None)
+    assert (broken["error"], broken["suspects"]) == ("the text is not valid UTF-8", [])
+    assert "longer than the limit" in long["error"]
+
+    same_rows(pooled, run(*arguments, "--group-by", "author")[1].splitlines())
+    assert [row["user.name"] for row in pooled if row["error"]] == ["w000"]

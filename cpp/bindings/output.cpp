@@ -2,6 +2,7 @@
 
 #include "bindings/common.hpp"
 #include "output/row_format.hpp"
+#include "support/uninitialised.hpp"
 
 namespace whowrote {
 namespace {
@@ -51,7 +52,7 @@ void write_rows(const std::vector<FieldSpec>& specs, std::string ending, std::st
     py::ssize_t size;
     {
       const py::gil_scoped_release released;
-      buffer = std::make_unique_for_overwrite<char[]>(format.capacity(first, end));
+      buffer = uninitialised<char>(format.capacity(first, end));
       size = format.write(first, end, buffer.get()) - buffer.get();
     }
     const py::memoryview bytes = py::memoryview::from_memory(buffer.get(), size, true);
@@ -61,8 +62,9 @@ void write_rows(const std::vector<FieldSpec>& specs, std::string ending, std::st
 }
 
 void bind(py::module_& module) {
-  py::class_<Strings>(module, "Strings").def(py::init<const py::list&>());
-  module.def("write_rows", write_rows);
+  py::class_<Strings>(module, "Strings").def(py::init<const py::list&>(), py::arg("strings"));
+  module.def("write_rows", write_rows, py::arg("fields"), py::arg("ending"), py::arg("missing"),
+             py::arg("first"), py::arg("last"), py::arg("write"));
 }
 
 const Submodule output("output", bind);

@@ -1,58 +1,134 @@
 """Ranking a Spark DataFrame, for archives beyond one machine. Needs PySpark."""
 
 import copy
-from collections.abc import Iterator
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
+import numpy as np
 
-from whowrote.attributor import Attributor
+from whowrote._core.text import MAX_LENGTH
+from whowrote.attributor import Attributor, load
 from whowrote.data.errors import WhowroteError
-
-RESULT = (
-    "assessed boolean, match string, unknown float, shortlist int, "
-    "suspects array<struct<author: string, score: float, probability: float>>"
-)
+from whowrote.data.extras import require
+from whowrote.output.columns import Fault, Faults
+from whowrote.output.rows import finding_rows
+from whowrote.ranking import Ranking
 
 
 def rank(
-    model: Attributor, frame: Any, text_column: str = "text", id_column: str = "id", **options: Any
+    model: Attributor,
+    frame: Any,
+    text_column: str = "text",
+    id_column: str = "id",
+    *,
+    group_by: str | None = None,
+    **options: Any,
 ) -> Any:
     """A DataFrame with one row for each of `frame`'s, as in `whowrote rank --format jsonl`.
 
-    The options are `Attributor.rank`'s. Authors become strings, and a null text is not assessed.
+    With `group_by`, the texts that share a value in that column are pooled, and that column names
+    the rows. The options are `Attributor.rank`'s. Authors become strings, a null text is not
+    assessed, and one that cannot be read gets an `error`.
     """
-    from pyspark.sql.types import StructType
+    require("pyarrow", "spark", "Spark")
+    from pyspark.sql.pandas.types import from_arrow_schema
+    from pyspark.sql.types import StructField, StructType
 
-    model.rank([], **options)
-    for column in {text_column, id_column} - set(frame.columns):
-        raise WhowroteError(f"no column {column!r} among {', '.join(frame.columns)}")
-    # Spark runs a task on each core already.
-    shared = frame.sparkSession.sparkContext.broadcast(copy.copy(model).set_params(threads=1))
-    result: Any = StructType.fromDDL(RESULT)
-    schema = StructType([frame.schema[id_column], *result])
+    answers = from_arrow_schema(_answers(model.rank([], **options), {}).schema)
+    queries = _queries(frame, text_column, id_column, group_by)
+    schema = StructType([StructField("id", queries.schema["id"].dataType), *answers])
+    task = partial(_rank_batches, _shared(model, frame.sparkSession), options)
+    return queries.mapInArrow(task, schema).toDF(group_by or id_column, *answers.names)
 
-    def rank_batches(batches: Iterator[Any]) -> Iterator[Any]:
-        for batch in batches:
-            ranking = shared.value.rank(batch[text_column].fill_null(""), **options)
-            names = pa.array(map(str, ranking.classes.tolist()), pa.string())
-            top = ranking.indices.shape[1]
-            suspects = pa.StructArray.from_arrays(
-                [
-                    names.take(ranking.indices.ravel()),
-                    pa.array(ranking.scores.ravel()),
-                    pa.array(ranking.probabilities.ravel(), from_pandas=True),
-                ],
-                ["author", "score", "probability"],
-            )
-            columns = [
-                batch[id_column],
-                pa.array(ranking.assessed),
-                names.take(pa.array(ranking.indices[:, 0], mask=~ranking.matched)),
-                pa.array(ranking.unknown, from_pandas=True),
-                pa.array(ranking.shortlist),
-                pa.ListArray.from_arrays(range(0, len(suspects) + 1, top), suspects),
-            ]
-            yield pa.RecordBatch.from_arrays(columns, schema.names)
 
-    return frame.select(id_column, text_column).mapInArrow(rank_batches, schema)
+def _queries(frame: Any, text_column: str, id_column: str, group_by: str | None) -> Any:
+    """Columns `id` and `text`, which is a list of texts where they are pooled."""
+    from pyspark.sql import functions
+
+    def column(name: str) -> Any:
+        if name not in frame.columns:
+            raise WhowroteError(f"no column {name!r} among {', '.join(frame.columns)}")
+        return functions.col("`" + name.replace("`", "``") + "`")
+
+    text = column(text_column).cast("string").alias("text")
+    if group_by is None:
+        return frame.select(column(id_column).alias("id"), text)
+    # A shuffle keeps no order, and a result must not depend on it.
+    order = [column(id_column).alias("order")] if id_column in frame.columns else []
+    pools = (
+        frame.select(column(group_by).alias("id"), functions.struct(*order, text).alias("entry"))
+        .dropna(subset="id")
+        .groupBy("id")
+        .agg(functions.sort_array(functions.collect_list("entry")).alias("entries"))
+    )
+    return pools.select("id", functions.col("entries.text").alias("text"))
+
+
+def _shared(model: Attributor, session: Any) -> Callable[[], Attributor]:
+    """Sends the model once. It gets one thread, since Spark runs a task on each core already."""
+    if not type(session).__module__.startswith("pyspark.sql.connect"):
+        sent = session.sparkContext.broadcast(copy.copy(model).set_params(threads=1))
+        return lambda: sent.value
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{uuid.uuid4().hex}.whowrote")
+        model.save(path)
+        session.addArtifact(str(path), file=True)
+    return partial(_received, path.name)
+
+
+@lru_cache(maxsize=1)
+def _received(name: str) -> Attributor:
+    from pyspark import SparkFiles
+
+    return load(SparkFiles.get(name), threads=1)
+
+
+def _rank_batches(
+    model: Callable[[], Attributor], options: dict[str, Any], batches: Iterator[Any]
+) -> Iterator[Any]:
+    import pyarrow as pa
+
+    for batch in batches:
+        if pa.types.is_list(batch["text"].type):
+            pools = batch["text"].value_parent_indices().to_numpy()
+            texts, faults = _readable(batch["text"].flatten())
+            table = _answers(model().rank(texts, pools, **options), {})
+            left_out = {pools[row]: f"a text was left out: {why}" for row, why in faults.items()}
+            errors = pa.array(map(left_out.get, range(len(batch))), pa.string())
+            table = table.set_column(table.column_names.index("error"), "error", errors)
+        else:
+            texts, faults = _readable(batch["text"])
+            table = _answers(model().rank(texts, **options), faults)
+        yield from table.add_column(0, "id", batch["id"]).to_batches()
+
+
+def _readable(column: Any) -> tuple[list[str], Faults]:
+    """The texts, with an empty one in place of each that cannot be judged."""
+    faults: Faults = {}
+    column = column.fill_null("")
+    try:
+        texts = column.to_pylist()
+    except UnicodeDecodeError:
+        texts = [""] * len(column)
+        for row, text in enumerate(column):
+            try:
+                texts[row] = text.as_py()
+            except UnicodeDecodeError:
+                faults[row] = Fault(None, "the text is not valid UTF-8")
+    for row in np.flatnonzero(np.fromiter(map(len, texts), int, len(texts)) > MAX_LENGTH).tolist():
+        faults[row] = Fault(None, f"the text is longer than the limit of {MAX_LENGTH:,} characters")
+        texts[row] = ""
+    return texts, faults
+
+
+def _answers(ranking: Ranking, faults: Faults) -> Any:
+    """The rows as an Arrow table, without their ids."""
+    from whowrote.output.arrow import to_table
+
+    named = replace(ranking, classes=np.fromiter(map(str, ranking.classes.tolist()), object))
+    return to_table(finding_rows(named, faults=faults)).drop_columns("id")

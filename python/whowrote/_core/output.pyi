@@ -4,7 +4,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 class Strings:
-    def __init__(self, strings: list[str], /) -> None: ...
+    def __init__(self, strings: list[str]) -> None: ...
 
 def write_rows(
     fields: Sequence[tuple[str, NDArray[Any] | None, Strings | None, int]],
@@ -13,5 +13,4 @@ def write_rows(
     first: int,
     last: int,
     write: Callable[[memoryview], object],
-    /,
 ) -> None: ...

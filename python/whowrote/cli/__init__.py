@@ -1,17 +1,21 @@
 """The command line. Each verb is a file, imported when it is used."""
 
+import atexit
 import gc
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
 
 import whowrote
 from whowrote.data.errors import WhowroteError
 from whowrote.output.terminal import note
 
 VERBS = {
-    "demo": "Rank suspects in a small invented example.",
+    "demo": "Try it on a small invented forum.",
     "rank": "Rank the known authors as the writer of each questioned text.",
     "fit": "Learn the known authors and save the model.",
     "verify": "Weigh the evidence that one author wrote the questioned text.",
@@ -19,6 +23,7 @@ VERBS = {
     "evaluate": "Measure a method on a corpus, and rerun the papers' experiments.",
     "features": "Count stylometric features in each text.",
 }
+# Beyond 2, the shell's own: 128 and the signal's number.
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
@@ -27,39 +32,52 @@ class _Notes(logging.Handler):
         note(record.getMessage())
 
 
-def _run(arguments: Sequence[str] | None) -> None:
-    from cyclopts import App, CycloptsError, Parameter
+class _Terminated(KeyboardInterrupt):
+    """Unwinds as Ctrl-C does, so that no partial file stays."""
 
-    app = App(
-        name="whowrote",
-        help=whowrote.__doc__,
-        help_format="plaintext",
-        version=whowrote.__version__,
-        default_parameter=Parameter(negative=()),
-        result_action="return_none",
-        suppress_keyboard_interrupt=False,
-    )
-    for order, (verb, summary) in enumerate(VERBS.items()):
-        app.command(f"whowrote.cli.{verb}:{verb}", name=verb, help=summary, sort_key=order)
-    try:
-        app(arguments, exit_on_error=False, print_error=False)
-    except CycloptsError as error:
-        raise WhowroteError(" ".join(str(error).split())) from None
+
+def _terminate(number: int, _: object) -> NoReturn:
+    raise _Terminated(number)
+
+
+def _run(name: str = "--help", *tokens: str) -> None:
+    if name in VERBS:
+        from whowrote.cli import parsing
+
+        parsing.call(name, getattr(import_module(f"whowrote.cli.{name}"), name), tokens)
+    elif name == "--version":
+        print(whowrote.__version__)
+    elif name in ("-h", "--help"):
+        print(f"usage: whowrote VERB ...\n\n{whowrote.__doc__}\n")
+        print(*(f"  {verb:10}{summary}" for verb, summary in VERBS.items()), sep="\n")
+        print("\nwhowrote VERB --help lists a verb's options.")
+    else:
+        raise WhowroteError(f"no verb {name!r}; choose from {', '.join(VERBS)}")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Parsed rows are many, short-lived and free of cycles.
-    gc.set_threshold(100_000)
+    """Without `arguments`, it takes the process for its own."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Parsed rows are many, short-lived and free of cycles.
+        gc.set_threshold(100_000)
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, _terminate)
+        # Spares the interpreter its last search for cycles, a tenth of a short run.
+        atexit.register(gc.freeze)
     logging.getLogger("whowrote").handlers = [_Notes()]
     try:
-        _run(arguments)
+        _run(*arguments)
         sys.stdout.flush()
+    except SystemExit as end:  # After --help.
+        return int(end.code or 0)
     except WhowroteError as error:
         note(f"whowrote: {error}")
         return BAD_INPUT
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         # Without waiting for a thread that may be blocked on a pipe.
-        os._exit(INTERRUPTED)
+        os._exit(128 + stop.args[0] if isinstance(stop, _Terminated) else INTERRUPTED)
     except MemoryError:
         note("whowrote: out of memory; use less known text, or fewer authors")
         return BAD_INPUT

@@ -1,40 +1,41 @@
 from pathlib import Path
-from typing import Annotated, Literal
-
-from cyclopts import Parameter
 
 from whowrote import evaluation
-from whowrote.attributor import Attributor
-from whowrote.cli import options
-from whowrote.cli.options import Destination, Fitting, MethodName, Reading, Source
+from whowrote.cli import destinations
+from whowrote.cli.fitting import Fitting
+from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.whole import read_corpus
+from whowrote.data import defaults
+from whowrote.data.progress import working
 from whowrote.evaluation.run import Experiment
 from whowrote.evaluation.splits import SplitName
 from whowrote.output import terminal
+from whowrote.output.evaluation import write_evaluation
+from whowrote.output.writers import RowFormat
 from whowrote.report.plots import require_matplotlib
 
 
 def evaluate(
-    known: Source,
-    questioned: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    known: str,
+    questioned: str | None = None,
     /,
     *,
     split: SplitName | None = None,
-    folds: int = 5,
+    folds: int = defaults.FOLDS,
     strangers: str | None = None,
-    compare_method: MethodName | None = None,
+    compare_method: str | None = None,
     compare_features: str | None = None,
     experiment: tuple[Experiment, ...] = (),
-    draws: int = 50,
+    draws: int = defaults.DRAWS,
     min_length: int = 0,
     alphabet: str | None = None,
-    false_alarm: float = 0.05,
-    coverage: float = 0.9,
-    format: Literal["table", "json"] | None = None,
-    output: Destination = None,
+    false_alarm: float = defaults.EVALUATED_FALSE_ALARM,
+    coverage: float = defaults.COVERAGE,
+    format: RowFormat | None = None,
+    output: Path | None = None,
     plots: Path | None = None,
-    fitting: Fitting = options.DEFAULT_FITTING,
-    reading: Reading = options.DEFAULT_READING,
+    fitting: Fitting = Fitting(),
+    reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Measure a method on a corpus, and rerun the papers' experiments.
 
@@ -52,30 +53,22 @@ def evaluate(
         alphabet: Remove words that have letters other than these.
         false_alarm: The rate at which matches are measured.
         coverage: The coverage at which shortlists are measured.
-        format: By default a table, or JSON if the output is named .json.
+        format: By default a table, or as the output's name suggests.
         output: Write the results to this file.
         plots: Draw the figures into this folder. Needs Matplotlib.
     """
-    options.check_destinations([known, questioned, strangers], output)
+    sink = destinations.rows(format, output, [known, questioned, strangers])
     if plots:
         require_matplotlib()
-    settings, compare = fitting.given(), None
-    model = Attributor(**settings)
-    if compare_method or compare_features:
-        if compare_method not in (None, model.method):
-            settings = {
-                name: value for name, value in settings.items() if name not in model.settings
-            }
-            settings["method"] = compare_method
-        if compare_features:
-            settings["features"] = compare_features
-        compare = Attributor(**settings)
+    model, compare = fitting.unfitted(), fitting.rival(compare_method, compare_features)
     corpus = read_corpus(known, reading, needs_authors=True)
     test, outsiders = (
-        read_corpus(source, reading, needs_authors=True, questioned=True) if source else None
+        read_corpus(source, reading.of("questioned"), needs_authors=True, questioned=True)
+        if source
+        else None
         for source in (questioned, strangers)
     )
-    with terminal.working("Evaluating"):
+    with working("Evaluating"):
         found = evaluation.evaluate(
             model,
             corpus,
@@ -91,13 +84,7 @@ def evaluate(
             false_alarm=false_alarm,
             coverage=coverage,
         )
-    with options.results(output) as stream:
-        if options.row_format(format, output) in ("json", "jsonl"):
-            terminal.write_lines(stream, [found.to_json()])
-        else:
-            terminal.write_lines(stream, [*found.notes, ""])
-            for table in found.tables.values():
-                rows = [list(row.values()) for row in table.rows]
-                terminal.write_table(stream, terminal.cell(table.title), list(table.rows[0]), rows)
+    with sink.open() as writer:
+        write_evaluation(writer, found)
     for path in found.plot(plots) if plots else ():
         terminal.note(f"Drew {path}")

@@ -1,23 +1,26 @@
-from typing import Literal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-from whowrote.cli import options
-from whowrote.cli.options import Destination, Reading, Source
+from whowrote.cli import destinations
 from whowrote.cli.questions import Questions
+from whowrote.corpus.options import ReadOptions
 from whowrote.features import count_features
 from whowrote.output.features import write_features
+from whowrote.output.writers import RowFormat
 
 
 def features(
-    comments: Source,
+    comments: str,
     /,
     *,
     features: str = "general+language",
     language: str | None = None,
-    keywords: str = "",
-    format: Literal["table", "jsonl", "csv", "parquet"] | None = None,
-    output: Destination = None,
+    keywords: Sequence[str] = (),
+    format: RowFormat | None = None,
+    output: Path | None = None,
     threads: int | None = None,
-    reading: Reading = options.DEFAULT_READING,
+    reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Count stylometric features in each text.
 
@@ -30,12 +33,11 @@ def features(
         output: Write the results to this file.
         threads: How many cores to use (all).
     """
-    options.check_destinations([comments], output)
-    batch = Questions(comments, None, reading).whole()
-    words = options.split_list(keywords)
-    table = count_features(batch.texts, features, language, keywords=words, threads=threads)
-    with options.results(output) as stream:
-        default = "table" if stream.isatty() else "csv"
-        if output and output.suffix.lower() == ".parquet":
-            default = "parquet"
-        write_features(stream, options.row_format(format, output, default), batch.ids, table)
+    default = "table" if output is None and sys.stdout.isatty() else "csv"
+    sink = destinations.rows(format, output, [comments], default=default)
+    questions = Questions(comments, None, reading)
+    batch = questions.whole()
+    table = count_features(batch.texts, features, language, keywords=keywords, threads=threads)
+    with sink.open() as writer:
+        write_features(writer, batch.ids, table)
+    questions.finish()

@@ -1,20 +1,19 @@
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from whowrote.cli import options
-from whowrote.cli.options import Fitting, Reading, Source
+from whowrote.cli.fitting import Fitting
+from whowrote.corpus.destinations import check_destinations
+from whowrote.corpus.options import ReadOptions
+from whowrote.output.suffixes import check_suffix
 from whowrote.output.terminal import note
 
 
 def fit(
-    known: Source,
+    known: str,
     /,
     *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])],
-    fitting: Fitting = options.DEFAULT_FITTING,
-    reading: Reading = options.DEFAULT_READING,
+    output: Path,
+    fitting: Fitting = Fitting(),
+    reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Learn the known authors and save the model.
 
@@ -22,9 +21,9 @@ def fit(
         known: Texts with their authors.
         output: The model file to write. It holds fragments of the texts.
     """
-    options.check_destinations([known], output)
+    check_destinations([known], output)
+    check_suffix(output, "model")
     model = fitting.fit(known, reading)
     model.save(output)
-    options.warn_if_uncalibrated(model)
     texts = model.provenance["texts"]
     note(f"Saved {output}: {len(model.classes_):,} authors, from {texts:,} texts.")

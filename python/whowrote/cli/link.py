@@ -1,28 +1,30 @@
 from pathlib import Path
 
 from whowrote import linking
-from whowrote.cli import options
-from whowrote.cli.options import Destination, Reading, RowFormat, Source
+from whowrote.cli import destinations
+from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.whole import read_corpus
+from whowrote.data import defaults
 from whowrote.data.arguments import positive_number
-from whowrote.data.defaults import MOST_EXPECTED
+from whowrote.data.progress import working
 from whowrote.output import terminal
 from whowrote.output.links import summarise, write_queue
+from whowrote.output.writers import RowFormat
 
 
 def link(
-    comments: Source,
+    comments: str,
     /,
     *,
     account: str | None = None,
     top: int | None = None,
-    most_expected: float = MOST_EXPECTED,
-    min_length: int = 100,
+    most_expected: float = defaults.MOST_EXPECTED,
+    min_length: int = defaults.SHORTEST_ACCOUNT,
     format: RowFormat | None = None,
-    output: Destination = None,
+    output: Path | None = None,
     report: Path | None = None,
     threads: int | None = None,
-    reading: Reading = options.DEFAULT_READING,
+    reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Find accounts that may share a writer.
 
@@ -37,11 +39,11 @@ def link(
         report: Also write the pairs' shared habits, as one HTML file.
         threads: How many cores to use (all).
     """
-    options.check_destinations([comments], output, report)
+    sink = destinations.rows(format, output, [comments], report)
     positive_number(most_expected, "--most-expected")
     corpus = read_corpus(comments, reading, needs_authors=True)
     assert corpus.authors is not None
-    with terminal.working(f"Comparing the accounts of {len(corpus):,} texts"):
+    with working(f"Comparing the accounts of {len(corpus):,} texts"):
         links = linking.link(
             corpus.texts,
             corpus.authors,
@@ -58,7 +60,7 @@ def link(
         from whowrote.report.links import write_links
 
         write_links(report, links, summary=summary, sources=[comments])
-    with options.results(output) as stream:
-        write_queue(stream, options.row_format(format, output), links)
+    with sink.open() as writer:
+        write_queue(writer, links)
     for line in summary:
         terminal.note(line)

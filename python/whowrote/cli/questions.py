@@ -11,7 +11,7 @@ from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.reader import Reader
 from whowrote.data.batching import batches
 from whowrote.data.errors import WhowroteError
-from whowrote.output.findings import Fault, Faults
+from whowrote.output.columns import Fault, Faults
 
 CHUNKS_PER_BATCH = 6
 

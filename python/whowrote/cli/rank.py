@@ -1,33 +1,33 @@
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
 
-from cyclopts import Parameter
-
-from whowrote.cli import options
-from whowrote.cli.options import Destination, Fitting, Reading, RowFormat, Source
+from whowrote.cli import destinations
+from whowrote.cli.fitting import Fitting
 from whowrote.cli.questions import Questions
 from whowrote.cli.writing import findings
+from whowrote.corpus.options import ReadOptions
+from whowrote.data import defaults
+from whowrote.output.findings import Tally
 from whowrote.output.terminal import note
-
-LONG_RUN = 10
+from whowrote.output.writers import RowFormat
 
 
 def rank(
-    known: Source,
-    questioned: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    known: str,
+    questioned: str | None = None,
     /,
     *,
-    text: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    text: str | None = None,
     group_by: str | None = None,
-    top: int = 10,
-    false_alarm: float = 0.01,
-    coverage: float = 0.9,
-    stranger_prior: float = 0.5,
+    top: int = defaults.TOP,
+    false_alarm: float = defaults.FALSE_ALARM,
+    coverage: float = defaults.COVERAGE,
+    stranger_prior: float = defaults.STRANGER_PRIOR,
     format: RowFormat | None = None,
-    output: Destination = None,
+    output: Path | None = None,
     report: Path | None = None,
-    fitting: Fitting = options.DEFAULT_FITTING,
-    reading: Reading = options.DEFAULT_READING,
+    fitting: Fitting = Fitting(),
+    reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Rank the known authors as the writer of each questioned text.
 
@@ -44,34 +44,28 @@ def rank(
         output: Write the results to this file.
         report: Also write a case report, as one HTML file.
     """
-    options.check_destinations([known, questioned], output, report)
+    sink = destinations.rows(format, output, [known, questioned], report)
     questions = Questions(questioned, text, reading, group_by)
     model = fitting.model(known, reading)
-    request: dict[str, Any] = {
-        "top": top,
-        "false_alarm": false_alarm,
-        "coverage": coverage,
-        "stranger_prior": stranger_prior,
-    }
-    model.rank([], **request)
-    queries = assessed = matches = 0
-    with findings(model, questioned, format, output) as write:
-        for batch in [questions.whole()] if report else questions.as_they_arrive():
-            ranking = model.rank(batch.texts, batch.groups, **request)
+    ranked = partial(
+        model.rank,
+        top=top,
+        false_alarm=false_alarm,
+        coverage=coverage,
+        stranger_prior=stranger_prior,
+    )
+    tally = Tally()
+    with findings(sink, ranked([])) as write:
+        for batch in [questions.every_row()] if report else questions.as_they_arrive():
+            ranking = ranked(batch.texts, batch.groups)
             ids = ranking.ids.tolist() if group_by else batch.ids
+            write(ranking, ids, batch.faults)
+            tally.add(ranking)
             if report:
                 from whowrote.report.case import write_ranking
 
                 groups, sources = batch.groups, [known, questioned]
                 write_ranking(report, model, batch.texts, groups, ranking, ids=ids, sources=sources)
-            write(ranking, ids, batch.faults)
-            queries += len(ranking)
-            assessed += int(ranking.assessed.sum())
-            matches += int(ranking.matched.sum())
-    if queries >= LONG_RUN:
-        note(
-            f"{queries:,} queries: {matches:,} matched, {assessed - matches:,} no match, "
-            f"{queries - assessed:,} not assessed. Expect up to {assessed * false_alarm:,.1f} "
-            f"false matches if all were by strangers (false alarm rate {false_alarm:g})."
-        )
+    for line in tally.summary(false_alarm):
+        note(line)
     questions.finish()

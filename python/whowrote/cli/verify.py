@@ -1,27 +1,26 @@
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from whowrote.cli import options
-from whowrote.cli.options import Destination, Fitting, Reading, RowFormat, Source
+from whowrote.cli import destinations
+from whowrote.cli.fitting import Fitting, author_named
 from whowrote.cli.questions import Questions
 from whowrote.cli.writing import findings
+from whowrote.corpus.options import ReadOptions
+from whowrote.output.writers import RowFormat
 
 
 def verify(
-    known: Source,
-    questioned: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    known: str,
+    questioned: str | None = None,
     /,
     *,
     author: str,
-    text: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    text: str | None = None,
     each: bool = False,
     format: RowFormat | None = None,
-    output: Destination = None,
+    output: Path | None = None,
     report: Path | None = None,
-    fitting: Fitting = options.DEFAULT_FITTING,
-    reading: Reading = options.DEFAULT_READING,
+    fitting: Fitting = Fitting(),
+    reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Weigh the evidence that one author wrote the questioned text.
 
@@ -35,14 +34,13 @@ def verify(
         output: Write the results to this file.
         report: Also write a case report, as one HTML file.
     """
-    options.check_destinations([known, questioned], output, report)
+    sink = destinations.rows(format, output, [known, questioned], report)
     questions = Questions(questioned, text, reading)
     model = fitting.model(known, reading)
-    # A model fitted in Python may have numbers for names.
-    label = {str(label): label for label in model.classes_.tolist()}.get(author, author)
-    model.check_author(label)
-    with findings(model, questioned, format, output) as write:
-        for batch in questions.as_they_arrive() if each and not report else [questions.whole()]:
+    label = author_named(model, author)
+    with findings(sink, model.verify([], label, each=True)) as write:
+        whole = questions.every_row if each else questions.whole
+        for batch in questions.as_they_arrive() if each and not report else [whole()]:
             found = model.verify(batch.texts, label, each=each)
             ids = batch.ids if each or len(batch.ids) == 1 else [f"{len(batch.ids):,} texts"]
             if report:

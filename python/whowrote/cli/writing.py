@@ -1,45 +1,63 @@
-"""Where the findings of `rank` and `verify` go."""
+"""Writing each batch of findings on a second thread, while the next is scored."""
 
-from collections.abc import Callable, Iterator
-from concurrent import futures
-from contextlib import contextmanager
-from pathlib import Path
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from whowrote.attributor import Attributor
-from whowrote.cli import options
+from whowrote.cli.destinations import Sink
 from whowrote.data.batching import SIGNAL_CHECK_SECONDS
-from whowrote.output.findings import Faults, FindingWriter
-from whowrote.ranking import Ranking
-from whowrote.results.verification import Verification
+from whowrote.data.progress import Job, working
+from whowrote.output.columns import Faults
+from whowrote.output.rows import Finding
 
-Write = Callable[[Ranking | Verification, list[Any], Faults], None]
+Write = Callable[[Finding, Sequence[Any], Faults], None]
+
+
+class _Background:
+    """One task at a time. Its failure is raised by the next wait."""
+
+    def __init__(self) -> None:
+        self._thread: threading.Thread | None = None
+        self._failure: BaseException | None = None
+
+    def start(self, task: Callable[[], None]) -> None:
+        def run() -> None:
+            try:
+                task()
+            except BaseException as failure:
+                self._failure = failure
+
+        self.wait()
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+
+    def wait(self) -> None:
+        while self._thread and self._thread.is_alive():
+            self._thread.join(SIGNAL_CHECK_SECONDS)
+        if self._failure:
+            raise self._failure
 
 
 @contextmanager
-def findings(
-    model: Attributor, questioned: str | None, chosen: str | None, output: Path | None
-) -> Iterator[Write]:
-    """Each batch is written on a second thread while the next is scored."""
-    with options.results(output) as stream:
-        default = "jsonl" if questioned == "-" and not stream.isatty() else "table"
-        writer = FindingWriter(stream, options.row_format(chosen, output, default), model.classes_)
-        background, under_way = futures.ThreadPoolExecutor(1), list[futures.Future[None]]()
+def findings(sink: Sink, nothing: Finding) -> Iterator[Write]:
+    """`nothing` is a result with no rows, which gives an empty input its columns."""
+    # Rows on the screen are their own progress.
+    is_shown = sink.path is None and sys.stdout.isatty()
+    progress = nullcontext(Job("")) if is_shown else working("Judged", unit="queries")
+    background = _Background()
+    with sink.open() as writer, progress as job:
 
-        def wait() -> None:
-            while under_way:
-                if futures.wait(under_way, SIGNAL_CHECK_SECONDS).done:
-                    under_way.pop().result()
-
-        def write(found: Ranking | Verification, ids: list[Any], faults: Faults) -> None:
-            wait()
-            under_way.append(background.submit(writer.write, found, ids, faults))
+        def write(found: Finding, ids: Sequence[Any], faults: Faults) -> None:
+            background.start(lambda: writer.write(found, ids, faults))
+            job.done += len(ids)
 
         try:
             yield write
-        except KeyboardInterrupt:
-            under_way.clear()  # The reader of a pipe may never take it.
+        except Exception:  # Not Ctrl-C: the reader of a pipe may never take the batch.
+            background.wait()
             raise
-        finally:
-            background.shutdown(wait=False)
-            wait()
+        background.wait()
+        if not job.done:
+            writer.write(nothing, [])

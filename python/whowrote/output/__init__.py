@@ -1,1 +1,1 @@
-"""Results as JSON Lines, CSV and terminal text."""
+"""Results as rows, and rows in each format."""

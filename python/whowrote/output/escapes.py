@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 # Controls, the marks that reorder text, and halves of surrogate pairs.
@@ -11,6 +12,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 _NEEDS_QUOTES = re.compile(r'[",;\t\n]')
 # Where commas do not separate, a spreadsheet starts a new cell inside the quotes.
 _INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?=[=+\-@])")
+_NOT_PLAIN = re.compile(r"[^\w./:-]|(?:^|/)-", re.ASCII)  # In texts joined by a slash.
 
 
 def _spell(found: re.Match[str]) -> str:
@@ -27,8 +29,10 @@ def terminal(value: Any) -> str:
 
 
 def csv_cell(value: Any) -> str:
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
-        return "" if value is None else json.dumps(value)
+        return "" if value is None or value != value else json.dumps(value)
     text = _INNER_FORMULA.sub("'", visible(value))
     if _FORMULA.match(text):
         text = "'" + text
@@ -36,6 +40,24 @@ def csv_cell(value: Any) -> str:
 
 
 def json_value(value: Any) -> str:
-    if isinstance(value, str):
-        return json.encoder.encode_basestring_ascii(value).replace("\x7f", "\\u007f")
-    return json.dumps(value)
+    return "null" if value != value else json.dumps(value).replace("\x7f", "\\u007f")
+
+
+def _joined(values: Sequence[Any]) -> str | None:
+    """So that one search can clear a whole column of ids. None unless all are strings."""
+    try:
+        return "/".join(values)
+    except TypeError:
+        return None
+
+
+def csv_cells(values: Sequence[Any]) -> list[str]:
+    joined = _joined(values)
+    is_plain = joined is not None and not _NOT_PLAIN.search(joined)
+    return list(values if is_plain else map(csv_cell, values))
+
+
+def json_values(values: Sequence[Any]) -> list[str]:
+    joined = _joined(values)
+    is_plain = joined is not None and "\x7f" not in joined
+    return list(map(json.encoder.encode_basestring_ascii if is_plain else json_value, values))

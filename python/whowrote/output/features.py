@@ -1,29 +1,26 @@
-"""Feature counts as a table."""
+"""Feature counts as rows, or as a summary for people."""
 
-from typing import Any, BinaryIO
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from whowrote.features import FeatureTable
 from whowrote.output import terminal
-from whowrote.output.escapes import visible
-from whowrote.output.rows import Column, RowWriter
+from whowrote.output.columns import Column, Rows
+from whowrote.output.writers import Writer
 
 
-def write_features(stream: BinaryIO, kind: str, ids: list[Any], table: FeatureTable) -> None:
+def feature_rows(table: FeatureTable, ids: Sequence[Any] | None = None) -> Rows:
+    counts = list(map(Column, table.names, table.values.T))
+    return Rows(counts if ids is None else [Column("id", ids), *counts])
+
+
+def write_features(writer: Writer, ids: Sequence[Any], table: FeatureTable) -> None:
+    if not writer.is_table:
+        return writer.write(feature_rows(table, ids))
     names, values = table.names, table.values
-    if kind == "table":
-        summary = np.count_nonzero(values, axis=0), values.mean(axis=0), values.max(axis=0)
-        rows = [row for row in zip(names, *(c.tolist() for c in summary), strict=True) if row[1]]
-        title = f"{len(rows):,} of {len(names):,} features occur in {len(ids):,} text(s)"
-        terminal.write_table(stream, title, ("feature", "texts", "mean", "highest"), rows)
-    elif kind == "parquet":
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        labels = [None if value is None else visible(str(value)) for value in ids]
-        columns = {"id": labels} | dict(zip(names, np.ascontiguousarray(values.T), strict=True))
-        pq.write_table(pa.table(columns), stream)
-    else:
-        counts = map(Column, names, values.T)
-        RowWriter(stream, kind).write([Column("id", ids), *counts])
+    summary = np.count_nonzero(values, axis=0), values.mean(axis=0), values.max(axis=0)
+    rows = [row for row in zip(names, *(c.tolist() for c in summary), strict=True) if row[1]]
+    title = f"{len(rows):,} of {len(names):,} features occur in {len(ids):,} text(s)"
+    terminal.write_table(writer.stream, title, ("feature", "texts", "mean", "highest"), rows)

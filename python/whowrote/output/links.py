@@ -1,42 +1,44 @@
 """A review queue, in each format."""
 
-from typing import BinaryIO
-
 import numpy as np
 
 from whowrote.linking import Links
 from whowrote.linking.neighbours import FEWEST_FOR_CHANCE
 from whowrote.output import terminal
-from whowrote.output.rows import Column, RowWriter
+from whowrote.output.columns import Column, Rows
+from whowrote.output.writers import Writer
 
 MOST_NAMED = 20
 COPY_HEADER = ("account", "account", "texts", "example")
 
 
-def write_queue(stream: BinaryIO, kind: str, links: Links) -> None:
+def link_rows(links: Links) -> Rows:
     """Pairs alike in style, and then pairs that posted the same text."""
     copies = links.copies
-    if kind == "table":
-        header = ("account", "account", "score", "expected by chance", "shared threads")
-        values = (links.first, links.second, links.scores, links.expected, links.shared_threads)
-        rows = list(zip(*(column.tolist() for column in values), strict=True))
-        terminal.write_table(stream, f"Alike in style: {len(rows):,} pair(s)", header, rows)
-        if copies:
-            rows = [(*copy[:3], copy.example[:60]) for copy in copies]
-            terminal.write_table(stream, f"Copied text: {len(rows):,} pair(s)", COPY_HEADER, rows)
-        return
     unscored = np.full(len(copies), np.nan)
-    RowWriter(stream, kind).write(
+    return Rows(
         [
             Column("first", links.first.tolist() + [copy.first for copy in copies]),
             Column("second", links.second.tolist() + [copy.second for copy in copies]),
-            Column("kind", ["style"] * len(links) + ["copied"] * len(copies)),
+            Column("kind", np.repeat([0, 1], [len(links), len(copies)]), ["style", "copied"]),
             Column("score", np.append(links.scores, unscored), decimals=3),
             Column("expected", np.append(links.expected, unscored)),
             Column("shared_threads", links.shared_threads.tolist() + [None] * len(copies)),
             Column("copied_texts", [None] * len(links) + [copy.texts for copy in copies]),
         ]
     )
+
+
+def write_queue(writer: Writer, links: Links) -> None:
+    if not writer.is_table:
+        return writer.write(link_rows(links))
+    header = ("account", "account", "score", "expected by chance", "shared threads")
+    values = (links.first, links.second, links.scores, links.expected, links.shared_threads)
+    rows = list(zip(*(column.tolist() for column in values), strict=True))
+    terminal.write_table(writer.stream, f"Alike in style: {len(rows):,} pair(s)", header, rows)
+    if rows := [(*copy[:3], copy.example[:60]) for copy in links.copies]:
+        title = f"Copied text: {len(rows):,} pair(s)"
+        terminal.write_table(writer.stream, title, COPY_HEADER, rows)
 
 
 def summarise(links: Links, most_expected: float, has_topics: bool) -> list[str]:

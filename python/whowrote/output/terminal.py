@@ -1,10 +1,8 @@
-"""Tables and progress for people, by Rich, which is imported only when one is shown."""
+"""Lines and tables for people. Rich is imported only when it has a table to draw."""
 
 import io
-import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
 from whowrote.output.escapes import terminal
@@ -24,6 +22,8 @@ def write_lines(stream: BinaryIO, lines: Iterable[str]) -> None:
 def write_table(
     stream: BinaryIO, title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]
 ) -> None:
+    import shutil
+
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -38,21 +38,12 @@ def write_table(
     width = shutil.get_terminal_size().columns if is_terminal else 200
     plain = {"markup": False, "emoji": False, "highlight": False}
     Console(file=text, force_terminal=is_terminal, width=width, **plain).print(table)  # type: ignore[arg-type]
-    write_lines(stream, [title, *(line.rstrip() for line in text.getvalue().splitlines()), ""])
+    write_lines(
+        stream,
+        [*[title] * bool(title), *(line.rstrip() for line in text.getvalue().splitlines()), ""],
+    )
 
 
 def note(message: str) -> None:
-    print(terminal(message), file=sys.stderr)
-
-
-@contextmanager
-def working(message: str) -> Iterator[None]:
-    """A spinner on a terminal's stderr."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status(Text(terminal(message))):
-        yield
+    # A progress bar may be on the line.
+    print("\r\x1b[K" * sys.stderr.isatty() + terminal(message), file=sys.stderr)

@@ -11,6 +11,7 @@ import jinja2
 import whowrote
 from whowrote.data.files import PathLike, replacing
 from whowrote.output.escapes import visible
+from whowrote.output.suffixes import check_suffix
 
 
 def _percent(share: float) -> str:
@@ -36,6 +37,7 @@ def text_hash(texts: Iterable[str]) -> str:
 
 
 def write_page(path: PathLike, template: str, sources: Iterable[str | None], **values: Any) -> None:
+    check_suffix(Path(path), "html")
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("whowrote.report"),
         autoescape=True,

@@ -1,13 +1,12 @@
 """The figures of an evaluation."""
 
-import importlib.util
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from whowrote.data.errors import WhowroteError
+from whowrote.data.extras import require
 from whowrote.data.files import replacing
 
 Curves = dict[str, tuple[list[Any], list[float]]]
@@ -15,8 +14,7 @@ GUIDE = {"color": "grey", "linewidth": 0.8, "linestyle": ":"}
 
 
 def require_matplotlib() -> None:
-    if importlib.util.find_spec("matplotlib") is None:
-        raise WhowroteError("plots need Matplotlib; install it with `pip install matplotlib`")
+    require("matplotlib", "plot", "drawing")
 
 
 def _lines(axes: Any, curves: Curves, **style: Any) -> None:
@@ -81,6 +79,6 @@ def write_plots(figures: dict[str, Curves], folder: Path) -> list[Path]:
     for name, curves in figures.items():
         figure = Figure(figsize=(6.4, 4.4), layout="constrained")
         FIGURES[name](figure.subplots(), curves)
-        with replacing(folder / f"{name}.png") as stream:
+        with replacing(folder / f"{name}.png", private=False) as stream:
             figure.savefig(stream, format="png", dpi=110)
     return [folder / f"{name}.png" for name in figures]

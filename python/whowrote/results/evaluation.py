@@ -1,30 +1,31 @@
 """What an evaluation found."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from whowrote.data.display import Displayed
 from whowrote.data.files import PathLike
 
 
-@dataclass(frozen=True)
-class Table:
+@dataclass(frozen=True, repr=False)
+class Table(Displayed):
     title: str
     rows: list[dict[str, Any]]
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, repr=False)
+class Evaluation(Displayed):
     ranks: NDArray[np.int64]  # Of each test text's writer.
     pooled_ranks: NDArray[np.int64]  # Of each writer, given all their test texts.
     metrics: dict[str, dict[str, float]]  # As in metrics["pooled"]["wta"].
     tables: dict[str, Table]
     # What the figures draw: curves[figure][line] is a pair of lists, x and y.
-    curves: dict[str, dict[str, tuple[list[Any], list[float]]]] = field(repr=False)
+    curves: dict[str, dict[str, tuple[list[Any], list[float]]]]
     notes: list[str]
 
     def to_json(self) -> str:

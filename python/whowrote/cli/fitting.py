@@ -1,0 +1,96 @@
+"""The options that choose and set up a method, and the model that they give."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from whowrote.attributor import Attributor, load
+from whowrote.cli.parsing import MORE_OPTIONS, Option
+from whowrote.corpus.options import ReadOptions
+from whowrote.corpus.whole import read_corpus
+from whowrote.data import defaults
+from whowrote.data.errors import WhowroteError
+from whowrote.data.progress import working
+from whowrote.data.signature import is_model
+from whowrote.methods import METHODS, make_method
+from whowrote.output.terminal import note
+
+
+def _described(text: str) -> Any:
+    return field(default=None, metadata={"help": text})
+
+
+def method_options() -> list[Option]:
+    """An option for each field of each method's dataclass."""
+    types: dict[str, Any] = {}
+    helps: dict[str, list[str]] = {}
+    for method in METHODS:
+        for setting in fields(make_method(method, {})):  # type: ignore[arg-type]
+            types[setting.name] = setting.type
+            text = f"{method}: {setting.metadata.get('help', '')}"
+            text += f" [default: {setting.default}]" * bool(setting.default)
+            helps.setdefault(setting.name, []).append(text)
+    return [Option(name, types[name], help=" ".join(texts)) for name, texts in helps.items()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fitting:
+    """None stands for an option that was not given, since a saved model keeps its own."""
+
+    method: str | None = _described(f"{', '.join(METHODS)}. [default: {defaults.METHOD}]")
+    language: str | None = _described(
+        "For the papers' methods: lt, en or a pack's path. By default, lists come from the corpus."
+    )
+    seed: int | None = _described(f"Equal seeds give equal results. [default: {defaults.SEED}]")
+    threads: int | None = _described("How many cores to use. [default: all]")
+    settings: dict[str, Any] = field(default_factory=dict, metadata={MORE_OPTIONS: method_options})
+
+    def given(self) -> dict[str, Any]:
+        common = {name: getattr(self, name) for name in ("method", "language", "seed", "threads")}
+        return {name: value for name, value in common.items() if value is not None} | self.settings
+
+    def unfitted(self) -> Attributor:
+        return Attributor(**self.given())
+
+    def rival(self, method: str | None, features: str | None) -> Attributor | None:
+        """The same model with another method or other features, if either is given."""
+        if not (method or features):
+            return None
+        given = self.given()
+        if method not in (None, self.unfitted().method):
+            given = {n: v for n, v in given.items() if n not in self.settings} | {"method": method}
+        if features:
+            given["features"] = features
+        return Attributor(**given)
+
+    def fit(self, known: str, reading: ReadOptions) -> Attributor:
+        model = self.unfitted()
+        corpus = read_corpus(known, reading, needs_authors=True)
+        assert corpus.authors is not None
+        with working(f"Learning from {len(corpus):,} texts"):
+            try:
+                model.fit(corpus.texts, corpus.authors, corpus.topics, corpus.dates)
+            except WhowroteError as error:
+                raise WhowroteError(f"{known}: {error}") from None
+        return _with_warnings(model)
+
+    def model(self, known: str, reading: ReadOptions) -> Attributor:
+        """The saved model at `known`, or one fitted to the corpus there."""
+        if not is_model(known):
+            return self.fit(known, reading)
+        model = load(known, threads=self.threads)
+        for name, value in self.given().items():
+            if model.get_params().get(name) != value:
+                option = name.replace("_", "-")
+                raise WhowroteError(f"{known}: --{option} cannot change a saved model; fit again")
+        return _with_warnings(model)
+
+
+def _with_warnings(model: Attributor) -> Attributor:
+    if model.calibration_problem:
+        note(f"No probabilities or matches: {model.calibration_problem}.")
+    return model
+
+
+def author_named(model: Attributor, name: str) -> Any:
+    """A model fitted in Python may have numbers for names."""
+    return {str(label): label for label in model.classes_.tolist()}.get(name, name)

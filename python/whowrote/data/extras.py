@@ -1,0 +1,12 @@
+"""Libraries that the default install leaves out."""
+
+from importlib.util import find_spec
+
+from whowrote.data.errors import WhowroteError
+
+
+def require(module: str, extra: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise WhowroteError(
+            f'{purpose} needs {module}; in the whowrote folder, run pip install ".[{extra}]"'
+        )
