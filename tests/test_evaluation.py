@@ -1,15 +1,22 @@
 import json
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 import scipy.stats
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import f1_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from benchmarks.common import write_jsonl
 from tests.synthetic import make_corpus
 from whowrote import Attributor, Corpus, WhowroteError, evaluate, metrics
-from whowrote.evaluation import splits
+from whowrote.evaluation import intervals, splits
 from whowrote.features import definitions
 
 
@@ -116,7 +123,11 @@ def test_the_smallest_subset_is_chosen_without_the_test_text_and_can_be_fitted(k
 
 def test_the_verb_writes_tables_and_json(run, known, tmp_path):
     path = write_jsonl(tmp_path / "known.jsonl", known)
-    assert "Table V" in run("evaluate", path, "--compare-method", "one-class")[1]
+    out = run("evaluate", path, "--compare-method", "one-class")[1]
+    assert "true author first (WTA)" in out
+    assert not re.search(r"(\d\.\d+) to \1|_|nan", out)
+    assert run("evaluate", path, "-o", tmp_path / "tables.parquet")[0] == 0
+    assert "open_class" in pq.read_table(tmp_path / "tables.parquet")["table"].to_pylist()
     found = json.loads(run("evaluate", path, "--format", "json")[1])
     assert found["metrics"]["pooled"]["wta"] > 0.9
     assert found["notes"][1].startswith("Strangers: 6 authors")
@@ -127,3 +138,64 @@ def test_bad_evaluations_are_refused(known):
         evaluate(bare(), known, split="date")
     with pytest.raises(WhowroteError, match="no test text"):
         evaluate(bare(), known, known)
+
+
+def test_an_interval_agrees_with_its_test_however_uneven_the_authors():
+    random = np.random.default_rng(0)
+    found = set()
+    for _ in range(200):
+        differences, counts = random.normal(0.4, 1, 12), random.integers(1, 40, 12) ** 2
+        _, low, high = intervals.of_mean(differences, counts)
+        found.add((low > 0 or high < 0, intervals.t_test(differences, counts)[1] < 0.05))
+    assert found == {(True, True), (False, False)}
+
+
+def test_a_share_of_none_or_all_still_has_an_interval():
+    wilson = scipy.stats.binomtest(0, 400).proportion_ci(method="wilson")
+    assert intervals.of_share(np.zeros(400), np.ones(400))[1:] == pytest.approx(wilson, abs=1e-4)
+    assert 0.8 < intervals.of_share(np.ones(40), np.full(40, 9)).low < 0.95
+
+
+@pytest.mark.parametrize("writers", [2, 6])
+def test_any_scikit_learn_classifier_is_the_model_or_the_comparison(writers):
+    known, asked = make_corpus(range(writers), 20, seed=1), make_corpus(range(writers), 9, seed=2)
+    for classifier in (LinearSVC(random_state=0), MultinomialNB()):
+        pipeline = make_pipeline(CountVectorizer(), classifier)
+        found = evaluate(pipeline, known, asked, compare=bare())
+        assert not hasattr(classifier, "classes_")
+        accuracy = pipeline.fit(known.texts, known.authors).score(asked.texts, asked.authors)
+        assert found.metrics["single"]["wta"] == pytest.approx(accuracy)
+        assert found.metrics["pooled"]["wta"] == 1
+    table = evaluate(bare(), known, asked, compare=LinearSVC()).tables["comparison"]
+    assert table.title == "ngram against LinearSVC on TF-IDF"
+    assert table.rows[0]["other"] > 0.6
+
+
+def test_a_pan_collection_is_scored_and_answered(run, tmp_path):
+    truths = {}
+    for seed, name in enumerate(("problem00001", "problem00002")):
+        folder = tmp_path / "pan" / name
+        known, asked = make_corpus(range(9), 15, seed), make_corpus(range(12), 3, seed + 5)
+        for corpus, homes in ((known, known.authors), (asked, ["unknown"] * len(asked))):
+            for row, (text, home) in enumerate(zip(corpus.texts, homes, strict=True)):
+                (folder / home).mkdir(parents=True, exist_ok=True)
+                (folder / home / f"{row:03}.txt").write_text(text, "utf-8")
+        candidates = sorted(set(known.authors))
+        truths[name] = [a if a in candidates else "<UNK>" for a in asked.authors]
+        rows = [
+            {"unknown-text": f"{n:03}.txt", "true-author": a} for n, a in enumerate(truths[name])
+        ]
+        info = {
+            "unknown-folder": "unknown",
+            "candidate-authors": [{"author-name": a} for a in candidates],
+        }
+        (folder / "problem-info.json").write_text(json.dumps(info), "utf-8")
+        (folder / "ground-truth.json").write_text(json.dumps({"ground_truth": rows}), "utf-8")
+    out = run("evaluate", tmp_path / "pan", "--answers", tmp_path / "out", "--format", "json")[1]
+    scores = []
+    for name, expected in truths.items():
+        answers = json.loads((tmp_path / "out" / f"answers-{name}.json").read_bytes())
+        assert answers[0]["unknown-text"] == "000.txt"
+        given = [answer["predicted-author"] for answer in answers]
+        scores.append(f1_score(expected, given, labels=candidates, average="macro"))
+    assert 0.3 < json.loads(out)["metrics"]["single"]["macro_f1"] == pytest.approx(np.mean(scores))

@@ -6,7 +6,9 @@ from whowrote.cli.fitting import Fitting
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.whole import read_corpus
 from whowrote.data import defaults
+from whowrote.data.errors import WhowroteError
 from whowrote.data.progress import working
+from whowrote.evaluation.pan import is_collection
 from whowrote.evaluation.run import Experiment
 from whowrote.evaluation.splits import SplitName
 from whowrote.output import terminal
@@ -34,20 +36,22 @@ def evaluate(
     format: RowFormat | None = None,
     output: Path | None = None,
     plots: Path | None = None,
+    answers: Path | None = None,
     fitting: Fitting = Fitting(),
     reading: ReadOptions = ReadOptions(),
 ) -> None:
     """Measure a method on a corpus, and rerun the papers' experiments.
 
     Args:
-        known: Texts with their authors.
+        known: Texts with their authors, or a PAN collection.
         questioned: Test texts with their true authors. Without it, KNOWN is split.
         split: By default by date or by topic where every row has one, and otherwise at random.
         folds: How many folds k-fold makes.
         strangers: Texts by people who are not among the known.
         compare_method: Also run this method, and test the difference.
         compare_features: Also run with these features, and test the difference.
-        experiment: Figure 2, Demir's tables, or the smallest feature subset. May be repeated.
+        experiment: What each feature group adds, accuracy among a few users, or the smallest
+            set of features. May be repeated.
         draws: How many draws of users go into Demir's tables.
         min_length: Drop texts with fewer characters besides white space (the paper: 30).
         alphabet: Remove words that have letters other than these.
@@ -56,12 +60,16 @@ def evaluate(
         format: By default a table, or as the output's name suggests.
         output: Write the results to this file.
         plots: Draw the figures into this folder. Needs Matplotlib.
+        answers: Write PAN's answers into this folder.
     """
     sink = destinations.rows(format, output, [known, questioned, strangers])
     if plots:
         require_matplotlib()
     model, compare = fitting.unfitted(), fitting.rival(compare_method, compare_features)
-    corpus = read_corpus(known, reading, needs_authors=True)
+    is_pan = is_collection(known)
+    if answers and not is_pan:
+        raise WhowroteError(f"{known}: only a PAN collection has --answers")
+    corpus = known if is_pan else read_corpus(known, reading, needs_authors=True)
     test, outsiders = (
         read_corpus(source, reading.of("questioned"), needs_authors=True, questioned=True)
         if source
@@ -88,3 +96,5 @@ def evaluate(
         write_evaluation(writer, found)
     for path in found.plot(plots) if plots else ():
         terminal.note(f"Drew {path}")
+    if answers:
+        terminal.note(f"Wrote {len(found.write_answers(answers))} file(s) of answers in {answers}")

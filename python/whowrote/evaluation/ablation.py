@@ -4,7 +4,7 @@ import numpy as np
 
 from whowrote.attributor import Attributor
 from whowrote.evaluation.counted import Counted, stylometric
-from whowrote.evaluation.ranks import interval
+from whowrote.evaluation.intervals import of_mean
 from whowrote.evaluation.splits import Split
 from whowrote.features.groups import GROUPS, LANGUAGE_GROUPS
 from whowrote.results.evaluation import Table
@@ -24,13 +24,14 @@ def ablation(model: Attributor, split: Split) -> Table:
     for number, group in enumerate(LANGUAGE_GROUPS, 1):
         added = columns(group) - general
         ranks = counted.ranks(sorted(general | added)) if added else baseline
-        gain, low, high = interval(baseline - ranks, np.ones(len(ranks)))
+        gain, low, high = of_mean(baseline - ranks, np.ones(len(ranks)))
         rows.append(
             {"number": number, "group": group, "features": len(added)}
             | {"mean rank": float(ranks.mean()), "gain": gain, "low": low, "high": high}
         )
     return Table(
-        f"Figure 2: places gained by the true author ({model.method}, pooled) over a mean rank "
-        f"of {baseline.mean():.2f} with the general features alone",
+        f"What each group of language features adds ({model.method}, pooled)",
         rows,
+        f"Places gained by the true author, from a mean rank of {baseline.mean():.2f} with the "
+        "general features alone. This is Figure 2 of Venčkauskas et al.",
     )

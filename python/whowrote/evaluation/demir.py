@@ -9,8 +9,9 @@ from whowrote import metrics
 from whowrote.attributor import Attributor
 from whowrote.data.arguments import whole_number
 from whowrote.data.corpus import Corpus
+from whowrote.data.progress import steps
 from whowrote.data.times import time_order
-from whowrote.evaluation.ranks import fitted_copy, places
+from whowrote.evaluation.models import fitted_copy, places, scores_of
 from whowrote.evaluation.splits import authors_of, fingerprints
 from whowrote.methods.stylometric import Stylometric
 from whowrote.results.evaluation import Table
@@ -38,7 +39,7 @@ class _Experiment:
         test = self.corpus.take(row for rows in users for row in rows[messages : 2 * messages])
         settings = {"features": features} if features else {}
         model = fitted_copy(self.model, train, calibrate=False, **settings)
-        scores = model.decision_function(test.texts)
+        scores = scores_of(model, test.texts)
         return metrics.wta(metrics.true_ranks(scores, places(model, authors_of(test))))
 
     def row(
@@ -78,14 +79,18 @@ def demir_tables(model: Attributor, corpus: Corpus, draws: int) -> dict[str, Tab
         usable = dict.fromkeys(
             (u, m, features if has_features else None) for u, m, features in cases
         )
-        rows = [experiment.row(*case, in_pairs) for case in usable]
-        return Table(f"Demir's {title} ({model.method}, accuracy over {draws} draws)", rows)
+        rows = [experiment.row(*case, in_pairs) for case in steps(usable, "Drawing users")]
+        return Table(f"Accuracy of {model.method} over {draws} draws of {title}", rows)
 
     return {
-        "demir_5": table("Table 5: two users, by messages", [(2, *case) for case in TABLE_5]),
-        "demir_6": table("Table 6: two users, by features", [(2, MESSAGES, f) for f in TABLE_6]),
+        "demir_5": table(
+            "two users, by messages (Demir's Table 5)", [(2, *case) for case in TABLE_5]
+        ),
+        "demir_6": table(
+            "two users, by features (Demir's Table 6)", [(2, MESSAGES, f) for f in TABLE_6]
+        ),
         "demir_7": table(
-            "Table 7: one user against each other", [(RIVALS + 1, MESSAGES, SIXTEEN)], True
+            "one user against each other (Demir's Table 7)", [(RIVALS + 1, MESSAGES, SIXTEEN)], True
         ),
         "demir_ten": table("ten users", [(CROWD, MESSAGES, SIXTEEN)]),
     }

@@ -11,7 +11,9 @@ from whowrote import metrics
 from whowrote.attributor import Attributor
 from whowrote.data.columns import encode
 from whowrote.data.corpus import Corpus
-from whowrote.evaluation.ranks import interval, places, queries_in_parts
+from whowrote.evaluation import intervals
+from whowrote.evaluation.models import places, scores_of
+from whowrote.evaluation.ranks import queries_in_parts
 
 IMPOSTORS = 50  # For each query, in measuring likelihood ratios.
 
@@ -34,7 +36,7 @@ class OpenClass:
             ranking = model.rank(
                 texts, groups, 1, false_alarm=self.false_alarm, coverage=self.coverage
             )
-            scores = model.decision_function(texts, groups)
+            scores = scores_of(model, texts, groups)
             ranks = metrics.true_ranks(scores, truths)
             ratios = model.log10_ratios(texts, groups)
             impostors = random.integers(authors, size=(len(rows), IMPOSTORS))
@@ -71,9 +73,8 @@ class OpenClass:
             if among.any():
                 codes = encode(self["writer"][among], "authors", int(among.sum()))[1]
                 counts = np.bincount(codes)
-                mean, low, high = interval(np.bincount(codes, values[among]) / counts, counts)
-                ceiling = 1 if values.dtype == bool else np.inf
-                figures[name] = mean, *np.clip([low, high], 0, ceiling).tolist()
+                estimate = intervals.of_share if values.dtype == bool else intervals.of_mean
+                figures[name] = estimate(np.bincount(codes, values[among]) / counts, counts)
         error = metrics.calibration_error(self["confidence"][known], self["first"][known])
         figures["calibration_error"] = error, None, None
         figures["cllr"] = metrics.cllr(self["same"], self["different"]), None, None

@@ -1,19 +1,26 @@
 """`whowrote.evaluate`."""
 
+import os
 from collections.abc import Sequence
 from typing import Any, Literal, get_args
 
 import numpy as np
 
 from whowrote.attributor import Attributor
+from whowrote.data import defaults
 from whowrote.data.arguments import share
 from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
-from whowrote.evaluation import ranks, splits
+from whowrote.data.files import PathLike
+from whowrote.data.progress import steps
+from whowrote.evaluation import splits
+from whowrote.evaluation import tables as closed
 from whowrote.evaluation.ablation import ablation
 from whowrote.evaluation.demir import demir_tables
+from whowrote.evaluation.models import Model, check_model, fitted_copy, name_of, places, seed_of
 from whowrote.evaluation.open_class import OpenClass
-from whowrote.evaluation.ranks import KINDS, Ranked, fitted_copy
+from whowrote.evaluation.pan import evaluate_problems
+from whowrote.evaluation.ranks import KINDS, Ranked
 from whowrote.evaluation.splits import Split, SplitName, authors_of
 from whowrote.evaluation.subset import smallest_subset
 from whowrote.results.evaluation import Evaluation, Table
@@ -22,33 +29,42 @@ Experiment = Literal["ablation", "demir", "subset", "all"]
 
 
 def evaluate(
-    model: Attributor,
-    known: Corpus,
+    model: Model,
+    known: Corpus | PathLike,
     questioned: Corpus | None = None,
     *,
     split: SplitName | None = None,
-    folds: int = 5,
+    folds: int = defaults.FOLDS,
     strangers: Corpus | None = None,
-    compare: Attributor | None = None,
+    compare: Model | None = None,
     experiments: Sequence[Experiment] = (),
-    draws: int = 50,
+    draws: int = defaults.DRAWS,
     min_length: int = 0,
     alphabet: str | None = None,
-    false_alarm: float = 0.05,
-    coverage: float = 0.9,
+    false_alarm: float = defaults.EVALUATED_FALSE_ALARM,
+    coverage: float = defaults.COVERAGE,
 ) -> Evaluation:
     """Fit copies of `model` and measure them on text that they have not seen.
 
     The test text is `questioned`, or else a `split` of `known`: by default by date or by topic
     where every row has one. `compare` is a second model to set against the first.
+    Either may be a scikit-learn classifier or pipeline. `known` may also be the path of a PAN
+    collection, which is evaluated by PAN's rules.
     """
     wanted = _check(model, compare, [experiments] if isinstance(experiments, str) else experiments)
     share(false_alarm, "false_alarm")
     share(coverage, "coverage", one=True)
+    if isinstance(known, str | os.PathLike):
+        if questioned or split or strangers or wanted or min_length or alphabet:
+            raise WhowroteError(
+                f"{known}: a PAN collection has its own test texts, and takes no split, strangers, "
+                "filter or experiment; for other texts, give a Corpus"
+            )
+        return evaluate_problems(model, known, compare)
     known = splits.filtered(known, min_length, alphabet)
     if questioned is None:
         split = split or splits.default_split(known)
-        parts = list(splits.make_splits(known, split, folds, model.seed))
+        parts = list(splits.make_splits(known, split, folds, seed_of(model)))
     elif split is None:
         parts = [Split.of(known, splits.filtered(questioned, min_length, alphabet))]
     else:
@@ -58,38 +74,47 @@ def evaluate(
         f"after dropping {sum(part.duplicates for part in parts):,} that duplicate training text."
     ]
 
-    models = [fitted_copy(model, part.train) for part in parts]
+    models = [fitted_copy(model, part.train) for part in steps(parts, "Fitting")]
     authors = max(len(fitted.classes_) for fitted in models)
     ours = {kind: Ranked.of(models, parts, kind) for kind in KINDS}
-    results = {_name(model): ours}
+    results = {name_of(model): ours}
     tables = {
-        "corpus": ranks.corpus_table(known),
-        "ranking": ranks.metric_table(_name(model), ours, authors),
+        "corpus": closed.corpus_table(known),
+        "ranking": closed.metric_table(name_of(model), ours, authors),
     }
     if compare is not None:
-        rivals = [fitted_copy(compare, part.train, calibrate=False) for part in parts]
+        rivals = [
+            fitted_copy(compare, part.train, calibrate=False) for part in steps(parts, "Comparing")
+        ]
         other = {kind: Ranked.of(rivals, parts, kind) for kind in KINDS}
-        results[_name(compare) + " (other)" * (_name(compare) in results)] = other
-        title = f"{_name(model)} against {_name(compare)}"
-        tables["comparison"] = ranks.comparison_table(title, ours, other)
+        results[name_of(compare) + " (other)" * (name_of(compare) in results)] = other
+        title = f"{name_of(model)} against {name_of(compare)}"
+        tables["comparison"] = closed.comparison_table(title, ours, other)
     precision = {
-        f"{name}, {kind}": ranks.precision_curve(ranked.ranks, authors)
+        f"{name}, {kind}": closed.precision_curve(ranked.ranks, authors)
         for name, result in results.items()
         for kind, ranked in result.items()
-    } | {"random": ranks.precision_curve(np.arange(1, authors + 1), authors)}
-    tables["list_lengths"] = ranks.length_table(precision)
+    } | {"random": closed.precision_curve(np.arange(1, authors + 1), authors)}
+    tables["list_lengths"] = closed.length_table(precision)
     curves: dict[str, Any] = {"list_precision": precision}
 
-    if problem := next(filter(None, (fitted.calibration_problem for fitted in models)), None):
-        notes.append(f"No open-class figures: {problem}.")
+    if any(not isinstance(one, Attributor | None) for one in (model, compare)):
+        notes.append("A scikit-learn classifier's scores are summed over each pooled query.")
+    problems = (getattr(m, "calibration_problem", "only an Attributor gives them") for m in models)
+    if problem := next(filter(None, problems), None):
+        notes.append(f"No figures for matches and strangers: {problem}.")
     else:
         outsiders = None if strangers is None else splits.filtered(strangers, min_length, alphabet)
         outcomes = [OpenClass(kind, false_alarm, coverage) for kind in KINDS]
-        for fitted, test in _open_cases(models, parts, outsiders, notes):
+        for fitted, test in steps(_open_cases(models, parts, outsiders, notes), "Judging"):
             for outcome in outcomes:
                 outcome.add(fitted, test)
-        title = f"Open class, at a false alarm rate of {false_alarm:g} and coverage of {coverage:g}"
-        tables["open_class"] = Table(title, [row for outcome in outcomes for row in outcome.rows()])
+        title = f"Matches and strangers, at false alarm {false_alarm:g} and coverage {coverage:g}"
+        tables["open_class"] = Table(
+            title,
+            [row for outcome in outcomes for row in outcome.rows()],
+            "Text that is not assessed counts as having no match.",
+        )
         curves["reliability"] = {outcome.kind: outcome.reliability() for outcome in outcomes}
         curves["tippett"] = {
             f"{name} author, {outcome.kind}": outcome.tippett(name)
@@ -117,18 +142,16 @@ def evaluate(
     return Evaluation(ours["single"].ranks, ours["pooled"].ranks, metrics, tables, curves, notes)
 
 
-def _check(model: Attributor, compare: Attributor | None, experiments: Sequence[str]) -> set[str]:
-    if not isinstance(model, Attributor) or not isinstance(compare, Attributor | None):
-        raise WhowroteError("evaluate takes an Attributor, then a Corpus")
+def _check(model: Model, compare: Model | None, experiments: Sequence[str]) -> set[str]:
+    check_model(model)
+    if compare is not None:
+        check_model(compare)
+    if experiments and not isinstance(model, Attributor):
+        raise WhowroteError("the papers' experiments need an Attributor as the model")
     names = get_args(Experiment)
     for name in set(experiments) - set(names):
         raise WhowroteError(f"no experiment named {name!r}; choose from {', '.join(names)}")
     return set(names if "all" in experiments else experiments)
-
-
-def _name(model: Attributor) -> str:
-    settings = " ".join(f"{name}={value}" for name, value in model.settings.items())
-    return f"{model.method} {settings}".strip()
 
 
 def _open_cases(
@@ -139,7 +162,7 @@ def _open_cases(
     model, train, test = models[0], parts[0].train, parts[0].test
     if strangers is not None:
         return [*cases, (model, Split.of(train, strangers).test)]
-    if np.any(ranks.places(model, authors_of(test)) < 0):
+    if np.any(places(model, authors_of(test)) < 0):
         return cases
     left_out = set(np.random.default_rng(model.seed).permutation(model.classes_)[::5].tolist())
     fewer = fitted_copy(

@@ -11,7 +11,7 @@ from whowrote.data.extras import require
 from whowrote.features import FeatureTable
 from whowrote.output.columns import Column, Rows
 from whowrote.output.escapes import terminal
-from whowrote.output.evaluation import evaluation_rows
+from whowrote.output.evaluation import evaluation_rows, readable
 from whowrote.output.features import feature_rows
 from whowrote.output.links import link_rows
 from whowrote.output.rows import finding_rows
@@ -117,9 +117,11 @@ def _table(caption: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -
 def to_html(result: object) -> str:
     if isinstance(result, Evaluation):
         return "".join(map(to_html, result.tables.values()))
+    if isinstance(result, Table):
+        return _table(f"{result.title}. {result.note}", *readable(result))
     rows = rows_of(result)
     columns = rows.flat()
-    shown = slice(None if isinstance(result, Table) else MOST_ROWS)
+    shown = slice(MOST_ROWS)
     cells = list(zip(*(column.plain(shown) for column in columns[:MOST_COLUMNS]), strict=True))
     is_cut = len(cells) < len(rows) or len(columns) > MOST_COLUMNS
     caption = summary(result) + ". This is the start; to_frame() has it all." * is_cut

@@ -1,7 +1,7 @@
 """What an evaluation found."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whowrote.data.display import Displayed
-from whowrote.data.files import PathLike
+from whowrote.data.errors import WhowroteError
+from whowrote.data.files import PathLike, replacing
 
 
 @dataclass(frozen=True, repr=False)
 class Table(Displayed):
     title: str
     rows: list[dict[str, Any]]
+    note: str = ""  # How to read it.
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +29,7 @@ class Evaluation(Displayed):
     # What the figures draw: curves[figure][line] is a pair of lists, x and y.
     curves: dict[str, dict[str, tuple[list[Any], list[float]]]]
     notes: list[str]
+    answers: dict[str, bytes] = field(default_factory=dict)  # PAN's, by file name.
 
     def to_json(self) -> str:
         tables = {name: vars(table) for name, table in self.tables.items()}
@@ -40,3 +43,13 @@ class Evaluation(Displayed):
         from whowrote.report.plots import write_plots
 
         return write_plots(self.curves, Path(folder))
+
+    def write_answers(self, folder: PathLike) -> list[Path]:
+        """Write the files that PAN's own evaluator reads."""
+        if not self.answers:
+            raise WhowroteError("only a PAN collection has answers to write")
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        for name, content in self.answers.items():
+            with replacing(Path(folder, name), private=False) as stream:
+                stream.write(content)
+        return [Path(folder, name) for name in self.answers]
