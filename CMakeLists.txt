@@ -16,6 +16,11 @@ if(WHOWROTE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "whowrote uses GNU vector extensions: build it with GCC or clang. On "
+                      "Windows, set CXX=clang-cl and CMAKE_GENERATOR=Ninja.")
+endif()
+
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
@@ -25,7 +30,7 @@ set(character_tables ${PROJECT_BINARY_DIR}/character_tables.cpp)
 add_custom_command(
   OUTPUT ${character_tables}
   COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/cpp/text/make_tables.py ${character_tables}
-  DEPENDS cpp/text/make_tables.py)
+  DEPENDS cpp/text/make_tables.py cpp/text/unicode.toml)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS cpp/*.cpp)
 file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
@@ -36,8 +41,17 @@ target_include_directories(engine PUBLIC cpp)
 target_link_libraries(engine PUBLIC dlib_svm Threads::Threads)
 # Without contraction every instruction set rounds alike. Wide vectors never cross a real call
 # (see kernels/dispatch.hpp), so the ABI note about them does not apply.
-target_compile_options(engine PUBLIC -Wall -Wextra -Wno-psabi -ffp-contract=off -fno-math-errno
-                                     $<$<BOOL:${WHOWROTE_WERROR}>:-Werror>)
+set(arithmetic -ffp-contract=off -fno-math-errno)
+if(MSVC)  # clang-cl, where -Wall would mean every warning there is.
+  list(TRANSFORM arithmetic PREPEND /clang:)
+  target_compile_options(engine PUBLIC /W3 /utf-8 /bigobj /clang:-O3)
+else()
+  target_compile_options(engine PUBLIC -Wall -Wextra)
+endif()
+target_compile_options(engine PUBLIC ${arithmetic} -Wno-psabi $<$<BOOL:${WHOWROTE_WERROR}>:-Werror>)
+if(WIN32)
+  target_compile_definitions(engine PUBLIC NOMINMAX _CRT_SECURE_NO_WARNINGS)
+endif()
 
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE engine)

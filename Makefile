@@ -49,7 +49,7 @@ package: .venv/.build
 	$(BIN)/pip install --quiet 'pip>=25.1'
 	touch $@
 
-.venv/.build .venv/.test .venv/.lint .venv/.spark .venv/.benchmark: .venv/.%: pyproject.toml .venv/.created
+.venv/.build .venv/.test .venv/.lint .venv/.spark .venv/.training .venv/.benchmark: .venv/.%: pyproject.toml .venv/.created
 	$(BIN)/pip install --quiet --group $*
 	touch $@
 

@@ -1,6 +1,10 @@
 """Generated text that is awkward in the ways real text is."""
 
+import tomllib
+
 from hypothesis import strategies as st
+
+from tools import snapshot_unicode
 
 FRAGMENTS = [
     *[
@@ -70,4 +74,23 @@ FRAGMENTS = [
     *[" ", " ", " ", " ", "  ", "\t", "\n", "\n\n", "\r\n", "\r", "\xa0", "\0", "\ud83d"],
 ]
 
-texts = st.lists(st.sampled_from(FRAGMENTS) | st.characters(), max_size=40).map("".join)
+
+def unsettled():
+    """What the references, which use the installed Unicode version, may read differently."""
+    fixed, found = tomllib.loads(snapshot_unicode.SNAPSHOT.read_text("utf-8")), set()
+
+    def codes(ranges):
+        ends = ([int(end, 16) for end in item.split("-")] for item in ranges)
+        return {code for first, last in ends for code in range(first, last + 1)}
+
+    for name, pattern in snapshot_unicode.TRAITS.items():
+        ours, theirs = set(fixed["traits"][name].split()), set(snapshot_unicode.ranges(pattern))
+        found |= codes(ours - theirs) ^ codes(theirs - ours)
+    folds = set(snapshot_unicode.changes(snapshot_unicode.fold_case))
+    differing = folds ^ set(fixed["mappings"]["fold_case"].split())
+    return "".join(map(chr, found | {int(item.split(">")[0], 16) for item in differing}))
+
+
+texts = st.lists(
+    st.sampled_from(FRAGMENTS) | st.characters(exclude_characters=unsettled()), max_size=40
+).map("".join)

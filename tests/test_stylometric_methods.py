@@ -72,3 +72,20 @@ def test_authors_are_ranked_by_duels_won(known, questioned):
 def test_too_many_pairs_are_refused_with_the_way_out():
     with pytest.raises(WhowroteError, match="use the default method"):
         Attributor("pairwise").fit(["some words"] * 401, range(401))
+
+
+def test_one_class_training_stops_at_its_limit_with_a_feasible_solution():
+    points = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32)
+
+    def alphas(**limit):
+        starts = np.array([0, 200, 400])
+        return svm.train_one_class(points, starts, 0.3, 0.5, points[:0], 1, **limit).alphas[:200]
+
+    early, late, settled = (
+        alphas(most_steps_per_sample=0.05),
+        alphas(most_steps_per_sample=0.5),
+        alphas(),
+    )
+    assert np.abs(early - settled).sum() > np.abs(late - settled).sum() > 0
+    assert early.sum() == pytest.approx(0.3 * 200)
+    assert 0 <= early.min() <= early.max() <= 1

@@ -46,18 +46,18 @@ def histories(task: str) -> list[list[tuple[str, object]]]:
 
 
 def presence_matrix(
-    texts: Texts, index: dict, blind: bool
+    texts: Texts, index: ngram_training.Index, blind: bool
 ) -> tuple[np.ndarray, scipy.sparse.csr_array]:
     """Each piece's text, and the pieces x the index's features."""
-    found = Occurrences.of(texts, index["common_tokens"], blind)
+    found = Occurrences.of(texts, index.common_tokens, blind)
     rows, numbers = found.presences()
     features = np.full(len(found.keys), -1)
-    _, ours, known = np.intersect1d(found.keys, index["keys"], True, return_indices=True)
+    _, ours, known = np.intersect1d(found.keys, index.keys, True, return_indices=True)
     features[ours] = known
     hit = features[numbers] >= 0
     text_of_piece = rows[np.unique(rows[:, 3], return_index=True)[1], 0]
     places = rows[hit, 3], features[numbers[hit]]
-    shape = len(text_of_piece), len(index["keys"])
+    shape = len(text_of_piece), len(index.keys)
     return text_of_piece, scipy.sparse.csr_array((np.ones(hit.sum(), bool), places), shape=shape)
 
 
@@ -96,4 +96,4 @@ def draw_episode(task: str, random: np.random.Generator) -> Episode:
     index = evidence.index()
     asked = Texts([text for text, _ in held])
     rows, pieces = presence_matrix(asked, index, blind)
-    return Episode(evidence, index["levels"], pieces, np.array([a for _, a in held])[rows])
+    return Episode(evidence, index.levels, pieces, np.array([a for _, a in held])[rows])

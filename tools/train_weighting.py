@@ -11,7 +11,14 @@ import torch
 from torch import nn
 
 from tools.episodes import Episode, draw_episode
-from whowrote._core.ngram_training import FEATURE_INPUTS, LEVELS, UNITS, USE_INPUTS
+from whowrote._core.ngram_training import (
+    FEATURE_INPUTS,
+    LEVELS,
+    UNITS,
+    USE_INPUTS,
+    Evidence,
+    NetworkInputs,
+)
 from whowrote.methods.ngram import NETWORK_FILE
 
 EPISODES = {"forum900": 110, "tweets200": 40, "lithuanian": 24, "chinese": 20, "irc": 16}
@@ -30,39 +37,56 @@ class Network(nn.Module):
             for parameter in (*self.gate.parameters(), self.exposure_slope.weight):
                 parameter *= 0.1
 
-    def forward(self, episode: Episode, features: np.ndarray, authors: np.ndarray) -> torch.Tensor:
+    def forward(
+        self, evidence: Evidence, levels: np.ndarray, features: np.ndarray, authors: np.ndarray
+    ) -> torch.Tensor:
         """Weights, features x authors."""
-        inputs, places, uses = map(
-            torch.from_numpy, episode.evidence.network_inputs(features, authors)
-        )
-        inputs, uses = inputs.view(len(features), -1), uses.view(-1, USE_INPUTS + 1)
-        feature, author = places.view(-1, 2).T
+        given = NetworkInputs(*map(torch.from_numpy, evidence.network_inputs(features, authors)))
         summary = torch.relu(
-            self.summary(inputs) + self.level_bias[episode.levels[features].tolist()]
+            self.summary(given.features) + self.level_bias[levels[features].tolist()]
         )
-        bias, gate = self.bias(summary), self.gate(summary)
-        dense = inputs[:, 7] > 0
-        exposures = torch.from_numpy(episode.evidence.exposures()[authors])
+        bias, gate, dense = self.bias(summary), self.gate(summary), given.is_dense
+        exposures = torch.from_numpy(evidence.exposures()[authors])
         weights = self.exposure_slope(summary) * ~dense[:, None] * exposures
 
-        rows = uses[dense[feature]].view(-1, len(authors), USE_INPUTS + 1)
-        hidden = (self.use(rows[..., :-1]) + bias[dense][:, None]).relu_()
-        weights[dense] = (hidden @ gate[dense][..., None])[..., 0] + rows[..., -1] * (
+        in_row = dense[given.use_features]
+        rows = given.uses[in_row].view(-1, len(authors), USE_INPUTS)
+        hidden = (self.use(rows) + bias[dense][:, None]).relu_()
+        svm_weights = given.svm_weights[in_row].view(-1, len(authors))
+        weights[dense] = (hidden @ gate[dense][..., None])[..., 0] + svm_weights * (
             1 + self.svm_gate(summary[dense])
         )
-        sparse = ~dense[feature]
-        feature, author = feature[sparse], author[sparse]
-        hidden = (self.use(uses[sparse, :-1]) + bias.index_select(0, feature)).relu_()
+        feature, author = given.use_features[~in_row], given.use_authors[~in_row]
+        hidden = (self.use(given.uses[~in_row]) + bias.index_select(0, feature)).relu_()
         postings = (hidden * gate.index_select(0, feature)).sum(1)
         return weights.index_put((feature, author), postings, accumulate=True)
 
-    def export(self) -> np.ndarray:
-        layers = (
+    def layers(self) -> tuple[torch.Tensor, ...]:
+        """In the order of `Layers`, in weighting.hpp."""
+        return (
             *(self.level_bias, self.summary.weight.T, self.bias.weight.T, self.gate.weight.T),
             *(self.bias.bias, self.gate.bias, self.svm_gate.weight, self.exposure_slope.weight),
             self.use.weight.T,
         )
-        return torch.cat([layer.detach().flatten() for layer in layers]).numpy()
+
+    def export(self) -> np.ndarray:
+        return torch.cat([layer.detach().flatten() for layer in self.layers()]).numpy()
+
+    @torch.no_grad()
+    def restore(self, exported: np.ndarray) -> None:
+        parts = torch.from_numpy(exported).split([layer.numel() for layer in self.layers()])
+        for layer, part in zip(self.layers(), parts, strict=True):
+            layer.copy_(part.view(layer.shape))
+
+
+def header(steps: int, tasks: list[str]) -> str:
+    episodes = ", ".join(f"{task} ({EPISODES[task]})" for task in tasks)
+    return (
+        f"Made by `python -m tools.train_weighting`, in {steps} steps from seed 0, on episodes of\n"
+        f"the known texts of {episodes}.\n"
+        f"A column is one of {UNITS} units. The rows are `Layers`, in "
+        "cpp/models/ngram/weighting.hpp;\ninputs.hpp, beside it, names the inputs."
+    )
 
 
 def loss_on(
@@ -80,7 +104,7 @@ def loss_on(
     truth = torch.from_numpy(np.searchsorted(authors, episode.authors[rows]))
 
     sizes = presence.sum(1, keepdim=True)
-    scores = presence @ network(episode, features, authors) / sizes.sqrt()
+    scores = presence @ network(episode.evidence, episode.levels, features, authors) / sizes.sqrt()
     # Calibration will choose how sharp scores are, so each episode may choose too.
     single = scores * (sharpness[0] + sharpness[1] * (sizes / sizes.mean()).log()).exp()
     pooled_truth = truth.unique()
@@ -119,7 +143,8 @@ def main() -> None:
         schedule.step()
         if step % 500 == 0:
             print(f"step {step}", flush=True)
-    np.savetxt(options.output, network.export().reshape(-1, UNITS), fmt="%.4f")
+    rows = network.export().reshape(-1, UNITS)
+    np.savetxt(options.output, rows, fmt="%.4f", header=header(options.steps, tasks))
 
 
 if __name__ == "__main__":

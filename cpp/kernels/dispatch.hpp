@@ -11,6 +11,7 @@
 
 namespace whowrote {
 
+// The portable set has vectors of 16 bytes: SSE2 on x86-64, and NEON on aarch64.
 enum class InstructionSet { kPortable, kAvx2, kAvx512 };
 
 // The widest supported set, or a narrower one named by the variable WHOWROTE_ISA.

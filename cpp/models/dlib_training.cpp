@@ -1,8 +1,9 @@
 #include "models/dlib_training.hpp"
 
+#include <dlib/optimization/optimization_solve_qp3_using_smo.h>
 #include <dlib/svm/svm_c_linear_dcd_trainer.h>
-#include <dlib/svm/svm_one_class_trainer.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "support/errors.hpp"
@@ -35,34 +36,123 @@ void append_author(std::vector<Sample>& to, const AuthorSamples& samples, std::s
               samples.dimensions);
 }
 
+// A dlib matrix whose entries come from a function. dlib's solvers take no callback, so reading
+// their inputs is the only moment at which they can be stopped.
+template <class Entry>
+struct Computed : dlib::does_not_alias {
+  static constexpr long cost = 100, NR = 0, NC = 0;
+  using type = std::invoke_result_t<Entry, long, long>;
+  using const_ret_type = const type;
+  using mem_manager_type = dlib::default_memory_manager;
+  using layout_type = dlib::row_major_layout;
+
+  long nr() const { return rows; }
+  long nc() const { return columns; }
+  type apply(long row, long column) const { return entry(row, column); }
+
+  long rows, columns;
+  Entry entry;
+};
+
+template <class Entry>
+auto computed(long rows, long columns, Entry entry) {
+  return dlib::matrix_op<Computed<Entry>>({{}, rows, columns, entry});
+}
+
+using Column = dlib::matrix<double, 0, 1>;
+using RadialKernel = dlib::radial_basis_kernel<Column>;
+
+// The mean decision value of the samples on the margin; without any, the middle of the gap.
+double bias_of(const Column& alphas, const Column& gradient) {
+  double inside = dlib::min(gradient), outside = dlib::max(gradient), sum = 0, on_margin = 0;
+  for (long i = 0; i < alphas.size(); ++i) {
+    if (alphas(i) == 1) {
+      inside = std::max(inside, gradient(i));
+    } else if (alphas(i) == 0) {
+      outside = std::min(outside, gradient(i));
+    } else {
+      sum += gradient(i);
+      ++on_margin;
+    }
+  }
+  return on_margin > 0 ? sum / on_margin : (inside + outside) / 2;
+}
+
+struct OneClassSolution {
+  Column alphas;
+  double bias;
+};
+
+// What dlib's svm_one_class_trainer does, with a limit on the steps. Every step leaves a feasible
+// solution that is better than the last, so the one at the limit is kept.
+OneClassSolution solve_one_class(const std::vector<Column>& samples,
+                                 const OneClassSettings& settings, const Workers& workers) {
+  // A thousandth of dlib's default, because authors' decision values differ by little.
+  constexpr double kTolerance = 1e-6;
+  constexpr long kCacheMegabytes = 200;  // dlib's default.
+  struct OutOfSteps {};
+
+  const long count = static_cast<long>(samples.size());
+  const RadialKernel kernel(settings.gamma);
+  const auto products = computed(count, count, [&](long row, long column) {
+    if (row == 0 || column == 0) workers.check_interrupt();
+    return kernel(samples[row], samples[column]);
+  });
+  // A step reads all the labels twice.
+  double reads_left = 2 * (settings.most_steps_per_sample * count + 1);
+  const auto labels = computed(count, 1, [&](long row, long) {
+    if (row == 0) {
+      workers.check_interrupt();
+      if (--reads_left < -1) throw OutOfSteps();
+    }
+    return 1.0;
+  });
+  Column alphas;
+  dlib::solve_qp3_using_smo<Column> solve;
+  try {
+    // With nu = 1 every sample is at its bound, which leaves the bias undefined.
+    solve(dlib::symmetric_matrix_cache<float>(products, kCacheMegabytes),
+          dlib::zeros_matrix<double>(count, 1), labels, std::min(settings.nu, 1 - 1e-6) * count, 1,
+          1, alphas, kTolerance);
+  } catch (const OutOfSteps&) {
+  }
+  return {alphas, bias_of(alphas, solve.get_gradient())};
+}
+
+dlib::decision_function<RadialKernel> as_function(const OneClassSolution& solution,
+                                                  const std::vector<Column>& samples,
+                                                  double gamma) {
+  std::vector<double> alphas;
+  std::vector<Column> supports;
+  for (long i = 0; i < solution.alphas.size(); ++i) {
+    if (solution.alphas(i) == 0) continue;
+    alphas.push_back(solution.alphas(i));
+    supports.push_back(samples[i]);
+  }
+  return {dlib::mat(alphas), solution.bias, RadialKernel(gamma), dlib::mat(supports)};
+}
+
 }  // namespace
 
-OneClassSvms train_one_class(const AuthorSamples& samples, double nu, double gamma,
+OneClassSvms train_one_class(const AuthorSamples& samples, const OneClassSettings& settings,
                              std::span<const float> probes, const Workers& workers) {
-  using Sample = dlib::matrix<double, 0, 1>;
-  using Kernel = dlib::radial_basis_kernel<Sample>;
   check(samples);
-  require(nu > 0 && nu <= 1 && gamma > 0 && std::isfinite(gamma), "nu or gamma is out of range");
+  require(settings.nu > 0 && settings.nu <= 1 && settings.gamma > 0 &&
+              std::isfinite(settings.gamma) && settings.most_steps_per_sample >= 0,
+          "nu, gamma or the limit on steps is out of range");
   const std::size_t authors = samples.starts.size() - 1;
-  std::vector<Sample> probe_rows;
+  std::vector<Column> probe_rows;
   append_rows(probe_rows, probes, samples.dimensions);
   OneClassSvms svms{std::vector<double>(samples.starts.back()), std::vector<double>(authors),
                     std::vector<double>(probe_rows.size() * authors)};
   workers.for_each(authors, 1, [&] {
     return [&](std::size_t author) {
-      std::vector<Sample> own;
+      std::vector<Column> own;
       append_author(own, samples, author);
-      // With nu = 1 every sample is at its bound, which leaves dlib's bias undefined.
-      dlib::svm_one_class_trainer<Kernel> trainer(Kernel(gamma), std::min(nu, 1 - 1e-6));
-      trainer.set_epsilon(1e-6);
-      const auto function = trainer.train(own);
-      // dlib returns the support vectors in order, without their numbers.
-      long support = 0;
-      for (std::size_t row = 0; row < own.size() && support < function.alpha.size(); ++row) {
-        if (own[row] != function.basis_vectors(support)) continue;
-        svms.alphas[samples.starts[author] + row] = function.alpha(support++);
-      }
-      svms.biases[author] = function.b;
+      const OneClassSolution solution = solve_one_class(own, settings, workers);
+      std::ranges::copy(solution.alphas, &svms.alphas[samples.starts[author]]);
+      svms.biases[author] = solution.bias;
+      const auto function = as_function(solution, own, settings.gamma);
       for (std::size_t probe = 0; probe < probe_rows.size(); ++probe) {
         svms.decisions[probe * authors + author] = function(probe_rows[probe]);
       }
@@ -99,7 +189,11 @@ std::vector<float> train_pairs(const AuthorSamples& samples, double cost, const 
       trainer.set_c_class2(cost / (rows.size() - positives));
       trainer.solve_svm_l2_problem(true);
       trainer.set_max_iterations(kPasses);
-      const auto function = trainer.train(rows, labels);
+      const auto function =
+          trainer.train(rows, computed(static_cast<long>(rows.size()), 1, [&](long row, long) {
+                          if (row % 4096 == 4095) workers.check_interrupt();
+                          return labels[row];
+                        }));
       std::ranges::copy(function.basis_vectors(0), &planes[pair * width]);
       planes[pair * width + samples.dimensions] = -function.b;
     };

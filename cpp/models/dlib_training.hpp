@@ -23,7 +23,15 @@ struct OneClassSvms {
   std::vector<double> decisions;  // dlib's own, for probes x authors.
 };
 
-OneClassSvms train_one_class(const AuthorSamples& samples, double nu, double gamma,
+// LIBSVM allows a large problem 100 steps a sample. Small ones with a nearly flat kernel need more.
+inline constexpr double kMostStepsPerSample = 1000;
+
+struct OneClassSettings {
+  double nu, gamma;
+  double most_steps_per_sample = kMostStepsPerSample;
+};
+
+OneClassSvms train_one_class(const AuthorSamples& samples, const OneClassSettings& settings,
                              std::span<const float> probes, const Workers& workers);
 
 // For the pairs (0, 1), (0, 2), ..., (1, 2), ...: the weights and then the intercept of a linear

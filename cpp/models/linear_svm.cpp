@@ -86,6 +86,7 @@ LinearSvms::LinearSvms(const PresenceSamples& samples, std::size_t class_count,
     for (int epoch = 0; epoch < settings.epochs; ++epoch) {
       shuffle(visits, random);
       for (std::size_t at = 0; at < visits.size(); ++at) {
+        if (at % 1024 == 0) workers.check_interrupt();
         auto& [sample, duals] = visits[at];
         const auto upcoming = features_of(visits[(at + 1) % visits.size()].sample);
         for (std::size_t i = 0; i < upcoming.size(); i += 16) __builtin_prefetch(&upcoming[i]);
@@ -117,6 +118,15 @@ LinearSvms::LinearSvms(const PresenceSamples& samples, std::size_t class_count,
   workers.for_each(blocks, 1, [&] {
     return [&](std::size_t block) { vectorised([&](auto isa) { solve(block, isa); }); };
   });
+}
+
+std::vector<float> LinearSvms::weights(std::size_t class_count) const {
+  std::vector<float> table;
+  for (std::size_t feature = 0; feature < feature_count_; ++feature) {
+    for (std::size_t label = 0; label < class_count; ++label)
+      table.push_back(weight(feature, label));
+  }
+  return table;
 }
 
 }  // namespace whowrote

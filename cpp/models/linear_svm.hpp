@@ -42,6 +42,8 @@ class LinearSvms {
   float weight(std::size_t feature, std::size_t label) const {
     return weights_[(label / kLanes * feature_count_ + feature) * kLanes + label % kLanes];
   }
+  // All of them, features x classes.
+  std::vector<float> weights(std::size_t class_count) const;
   // A sample's dual coefficient in its own class's SVM: high where it was hard to fit.
   float own_dual(std::size_t sample) const { return own_duals_[sample]; }
 

@@ -57,4 +57,25 @@ void SampleSession::flush() {
   }
 }
 
+void SampleScorer::score_samples(std::span<const float> samples,
+                                 std::span<const std::int64_t> starts, float* scores,
+                                 const Workers& workers) const {
+  const std::size_t count = starts.size() - 1, width = features();
+  workers.for_each((count + kMostQueued - 1) / kMostQueued, 1, [&] {
+    return [&, session = sample_session(), sample = SparseSum(width)](std::size_t turn) mutable {
+      const std::size_t first = turn * kMostQueued, end = std::min(count, first + kMostQueued);
+      for (std::size_t query = first; query < end; ++query) {
+        for (auto row = starts[query]; row < starts[query + 1]; ++row) {
+          for (std::uint32_t column = 0; column < width; ++column) {
+            sample.add(column, std::max(samples[row * width + column], 0.0f));
+          }
+          session->add(sample.drain());
+        }
+        session->finish(scores + query * authors());
+      }
+      session->flush();
+    };
+  });
+}
+
 }  // namespace whowrote

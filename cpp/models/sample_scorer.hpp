@@ -7,6 +7,7 @@
 #include "models/projection.hpp"
 #include "models/scorer.hpp"
 #include "support/errors.hpp"
+#include "support/workers.hpp"
 
 namespace whowrote {
 
@@ -62,6 +63,10 @@ class SampleScorer : public Scorer {
   virtual std::size_t features() const = 0;
   virtual std::unique_ptr<SampleSession> sample_session() const = 0;
   std::unique_ptr<Session> session() const final { return sample_session(); }
+
+  // Scores samples that are already counted. Query i has rows starts[i] to starts[i + 1].
+  void score_samples(std::span<const float> samples, std::span<const std::int64_t> starts,
+                     float* scores, const Workers& workers) const;
 };
 
 }  // namespace whowrote

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 
 #include "kernels/dispatch.hpp"
 #include "support/errors.hpp"
@@ -24,12 +25,20 @@ const auto kThousand = [] {
 
 char* put(std::string_view text, char* out) { return std::copy(text.begin(), text.end(), out); }
 
+// Scaled to a whole number, which is exact in a double, and which no locale prints differently.
+char* put_large_number(float value, int decimals, char* out) {
+  double scaled = value;
+  for (int i = 0; i < decimals; ++i) scaled *= 10;
+  char* end = out + std::snprintf(out, kLongestNumber, "%.0f", std::nearbyint(scaled));
+  std::copy_backward(end - decimals, end, end + 1);
+  end[-decimals] = '.';
+  return end + 1;
+}
+
 char* put_number(float value, int decimals, char* out) {
   constexpr std::uint32_t kMillion = 1'000'000;
   constexpr std::array<double, kMostDecimals + 1> kHalfStep = {5e5, 5e4, 5e3, 500, 50, 5, 0.5};
-  if (std::abs(value) >= 4000) {
-    return std::to_chars(out, out + kLongestNumber, value, std::chars_format::fixed, decimals).ptr;
-  }
+  if (std::abs(value) >= 4000) return put_large_number(value, decimals, out);
   const auto millionths = static_cast<std::uint32_t>(std::abs(value) * 1e6 + kHalfStep[decimals]);
   *out = '-';
   out += value < 0;

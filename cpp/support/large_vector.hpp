@@ -1,12 +1,14 @@
 // A vector for tables that are read at random: aligned to cache lines, on huge pages if large.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <new>
 #include <span>
 #include <vector>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace whowrote {
 

@@ -1,4 +1,5 @@
-// Unicode character classes and case folding. make_tables.py defines each class.
+// Unicode character classes and case folding. unicode.toml lists each class, and
+// tools/snapshot_unicode.py defines it.
 #pragma once
 
 #include <cstdint>

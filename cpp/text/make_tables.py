@@ -1,57 +1,52 @@
-"""Write the character tables that characters.hpp declares. Run by the build."""
+"""Write the tables that characters.hpp declares, from unicode.toml. Run by the build."""
 
 import sys
+import tomllib
 from pathlib import Path
-
-import regex
 
 CODE_POINTS = 0x110000
 PAGE = 256
-UNSPACED_SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
-UNSPACED = "".join(rf"\p{{Script={script}}}" for script in UNSPACED_SCRIPTS)
-
-# In the order of the bits of `Trait`.
-TRAITS = (
-    r"\p{L}",
-    r"[\p{Lu}\p{Lt}]",
-    r"\p{Ll}",
-    r"\p{N}",
-    r"[\p{M}\p{Emoji_Modifier}\u200c\u200d\U000e0020-\U000e007f]",
-    r"\p{White_Space}",
-    r"\p{P}",
-    r"[\p{Extended_Pictographic}\p{Regional_Indicator}]",
-    rf"[\p{{L}}&&[{UNSPACED}]]",
-    r"[\p{Sentence_Terminal}\u2026]",
-    rf"[[\p{{L}}\p{{N}}]--[\p{{L}}&&[{UNSPACED}]]]",
-)
+UNICODE = tomllib.loads(Path(__file__).with_name("unicode.toml").read_text("utf-8"))
 
 
-def fold(character: str) -> str:
-    """One character for one, so that offsets survive: İ gives i, and ß stays ß."""
-    folded = character.casefold()
-    return folded if len(folded) == 1 else character.lower()[0]
+def pairs(items: str, separator: str) -> list[list[int]]:
+    return [[int(code, 16) for code in item.split(separator)] for item in items.split()]
+
+
+def traits() -> list[int]:
+    bits = [0] * CODE_POINTS
+    for bit, ranges in enumerate(UNICODE["traits"].values()):
+        for first, last in pairs(ranges, "-"):
+            for code in range(first, last + 1):
+                bits[code] |= 1 << bit
+    return bits
+
+
+def shifts(mapping: str) -> list[int]:
+    """What to add to each code point."""
+    found = [0] * CODE_POINTS
+    for code, target in pairs(UNICODE["mappings"][mapping], ">"):
+        found[code] = target - code
+    return found
 
 
 def main(path: Path) -> None:
-    everything = "".join(map(chr, range(CODE_POINTS)))
-    traits = [0] * CODE_POINTS
-    for bit, pattern in enumerate(TRAITS):
-        for run in regex.finditer(pattern + "+", everything, regex.VERSION1):
-            for code in range(*run.span()):
-                traits[code] |= 1 << bit
-    entries = [(traits[code], ord(fold(chr(code))) - code) for code in range(CODE_POINTS)]
-    pages: dict[tuple[tuple[int, int], ...], int] = {}
+    entries = list(zip(traits(), shifts("fold_case"), strict=True))
+    pages: dict[tuple[tuple[int, ...], ...], int] = {}
     page_of = [
         pages.setdefault(tuple(entries[start : start + PAGE]), len(pages))
         for start in range(0, CODE_POINTS, PAGE)
     ]
-    rows = ",\n".join(",".join(f"{{{bits},{shift}}}" for bits, shift in page) for page in pages)
+    rows = ",\n".join(
+        ",".join(f"{{{','.join(map(str, entry))}}}" for entry in page) for page in pages
+    )
     path.write_text(
         '#include "text/characters.hpp"\n'
         "namespace whowrote {\n"
         f"const std::uint16_t kPageOf[] = {{{','.join(map(str, page_of))}}};\n"
         f"const CharacterInfo kCharacters[] = {{{rows}}};\n"
-        "}\n"
+        "}\n",
+        "utf-8",
     )
 
 

@@ -9,6 +9,8 @@
 namespace whowrote {
 namespace {
 
+// These settings, and the SVMs' below, are judgements that the network was trained with: to change
+// one is to train it again.
 constexpr std::size_t kSmallVocabulary = 400'000;
 // A feature is dense when one author in this many uses it, so that the rows of the dense
 // features take space in proportion to the text.
@@ -68,11 +70,13 @@ void Evidence::describe_pieces(std::span<const std::int32_t> authors,
   for (float& exposure : exposures) exposure -= mean;
 
   // Clamped to what the network has been trained on.
+  const float threads = std::ranges::count(topic_seen, true);
   corpus_inputs_ = {
-      std::clamp(rough_log2(piece_count / author_count) / 4 - 1, -1.0f, 1.0f),
-      std::clamp(rough_log2(total_size_ / piece_count) / 2 - 4.5f, -1.5f, 1.2f),
-      std::max(rough_log2(std::ranges::count(topic_seen, true) / piece_count) / 4, -1.0f),
-      std::min(rough_log2(author_count), 8.0f) / 4 - 1.5f, index.topic_blind ? 1.0f : 0.0f};
+      .pieces_per_author = std::clamp(rough_log2(piece_count / author_count) / 4 - 1, -1.0f, 1.0f),
+      .ngrams_per_piece = std::clamp(rough_log2(total_size_ / piece_count) / 2 - 4.5f, -1.5f, 1.2f),
+      .threads_per_piece = std::max(rough_log2(threads / piece_count) / 4, -1.0f),
+      .authors = std::min(rough_log2(author_count), 8.0f) / 4 - 1.5f,
+      .topic_blind = index.topic_blind ? 1.0f : 0.0f};
 }
 
 void Evidence::choose_dense_features(const Workers& workers) {
@@ -110,8 +114,8 @@ void Evidence::find_extensions() {
   for (std::size_t feature = 0; feature < index.size(); ++feature) {
     if (index.suffixes[feature] == NgramIndex::kNone) continue;
     const auto frequency = static_cast<std::uint32_t>(index.pieces_with(feature).size());
-    auto &left = extensions_[index.suffixes[feature]][0],
-         &right = extensions_[index.prefixes[feature]][1];
+    auto &left = extensions_[index.suffixes[feature]].left,
+         &right = extensions_[index.prefixes[feature]].right;
     left = std::max(left, frequency);
     right = std::max(right, frequency);
   }
@@ -205,23 +209,24 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
   const Makeup makeup = known.index.makeups[feature];
   result_.level = known.index.levels[feature];
   result_.is_dense = row != NgramIndex::kNone;
-  result_.inputs = {std::min(rough_log2(frequency), 15.0f) / 4 - 1,
-                    rough_log2(users / frequency) / 2,
-                    std::max(rough_log2(users / author_count), -10.0f) / 4,
-                    rough_log2((recurrences + 1) / (chance_recurrences + 1)) / 2,
-                    rough_log2((recurrences + 20) / (chance_recurrences + 20)),
-                    std::max(rough_log2(frequency / known.pieces_.size()), -15.0f) / 5 + 1,
-                    rough_log2(topics / frequency),
-                    result_.is_dense ? 1.0f : 0.0f,
-                    share_of(known.index.suffixes[feature]),
-                    share_of(known.index.prefixes[feature]),
-                    known.extensions_[feature][0] / frequency,
-                    known.extensions_[feature][1] / frequency,
-                    makeup.gaps / 128.0f,
-                    makeup.capitals / 128.0f,
-                    makeup.marks / 128.0f,
-                    makeup.common_tokens / 255.0f};
-  std::ranges::copy(known.corpus_inputs_, result_.inputs.end() - known.corpus_inputs_.size());
+  result_.inputs = {
+      .frequency = std::min(rough_log2(frequency), 15.0f) / 4 - 1,
+      .users_per_use = rough_log2(users / frequency) / 2,
+      .share_of_authors = std::max(rough_log2(users / author_count), -10.0f) / 4,
+      .recurrence = rough_log2((recurrences + 1) / (chance_recurrences + 1)) / 2,
+      .smoothed_recurrence = rough_log2((recurrences + 20) / (chance_recurrences + 20)),
+      .share_of_pieces = std::max(rough_log2(frequency / known.pieces_.size()), -15.0f) / 5 + 1,
+      .threads_per_use = rough_log2(topics / frequency),
+      .is_dense = result_.is_dense ? 1.0f : 0.0f,
+      .share_of_suffix = share_of(known.index.suffixes[feature]),
+      .share_of_prefix = share_of(known.index.prefixes[feature]),
+      .left_extension = known.extensions_[feature].left / frequency,
+      .right_extension = known.extensions_[feature].right / frequency,
+      .gaps = makeup.gaps / 128.0f,
+      .capitals = makeup.capitals / 128.0f,
+      .marks = makeup.marks / 128.0f,
+      .common_tokens = makeup.common_tokens / 255.0f,
+      .corpus = known.corpus_inputs_};
 
   const float mean_size = known.total_size_ / author_count;
   const float per_prior = 1 / (kProfilePrior * mean_size * share), log_mean = rough_log2(mean_size);
@@ -234,20 +239,21 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
     for (const float in_quarter : tally.by_quarter) quarters += in_quarter > 0;
     use.author = tally.author;
     use.inputs = {
-        log_count / 2,
-        rough_log2(1 + count * per_prior) / 3,
-        rough_log2(expected) / 6,
-        (log_count - rough_log2(expected + 1)) / 2,
-        rough_log2(count + 10) - rough_log2(expected + 10),
-        quarters / 2.0f,
-        rough_log2(tally.brevity + 0.3f) - log_smoothed,
-        (rough_log2(size) - log_mean) / 2,
-        count > 0 ? 1.0f : 0.0f,
-        rough_log2(tally.threads + 1) - log_count,
-        rough_log2(tally.difficulty + 0.3f) - log_smoothed,
-        tally.recency / (count + 1),
-        (rough_log2((count + own) * rest) - rough_log2((frequency - count + rest) * own)) / 3,
-        2 * own};
+        .count = log_count / 2,
+        .count_over_prior = rough_log2(1 + count * per_prior) / 3,
+        .expected = rough_log2(expected) / 6,
+        .surplus = (log_count - rough_log2(expected + 1)) / 2,
+        .smoothed_surplus = rough_log2(count + 10) - rough_log2(expected + 10),
+        .quarters = quarters / 2.0f,
+        .brevity = rough_log2(tally.brevity + 0.3f) - log_smoothed,
+        .author_size = (rough_log2(size) - log_mean) / 2,
+        .is_used = count > 0 ? 1.0f : 0.0f,
+        .threads_per_use = rough_log2(tally.threads + 1) - log_count,
+        .difficulty = rough_log2(tally.difficulty + 0.3f) - log_smoothed,
+        .recency = tally.recency / (count + 1),
+        .odds_ratio =
+            (rough_log2((count + own) * rest) - rough_log2((frequency - count + rest) * own)) / 3,
+        .author_share = 2 * own};
     use.svm_weight = result_.is_dense ? known.svms_.weight(row, tally.author) : 0;
   };
   result_.uses.resize(result_.is_dense ? known.sizes_.size() : tallies_.size());

@@ -9,22 +9,24 @@
 
 #include "features/ngram_index.hpp"
 #include "models/linear_svm.hpp"
+#include "models/ngram/inputs.hpp"
 
 namespace whowrote {
 
 inline constexpr std::size_t kMaxAuthors = 65535;
-inline constexpr std::size_t kFeatureInputs = 21, kUseInputs = 14;
+inline constexpr std::size_t kFeatureInputs = kInputCount<FeatureInputs>;
+inline constexpr std::size_t kUseInputs = kInputCount<UseInputs>;
 
 struct AuthorUse {
   std::uint32_t author;
-  std::array<float, kUseInputs> inputs;
+  UseInputs inputs;
   float svm_weight;
 };
 
 struct FeatureEvidence {
   std::size_t level;
   bool is_dense;
-  std::array<float, kFeatureInputs> inputs;
+  FeatureInputs inputs;
   // Every author for a dense feature; otherwise only those who used it.
   std::vector<AuthorUse> uses;
 };
@@ -69,6 +71,11 @@ class Evidence {
     float brevity, difficulty, recency;
   };
 
+  // The frequency of an n-gram's commonest extension on each side.
+  struct Extensions {
+    std::uint32_t left, right;
+  };
+
   void describe_pieces(std::span<const std::int32_t> authors, std::span<const std::int32_t> topics);
   void choose_dense_features(const Workers& workers);
   void find_extensions();
@@ -78,9 +85,8 @@ class Evidence {
   std::vector<float> sizes_;  // Each author's n-grams, summed over their pieces.
   float total_size_ = 0, cross_quarter_pairs_ = 0;
   std::size_t topic_count_ = 0;
-  std::array<float, 5> corpus_inputs_{};
-  // The frequency of each n-gram's commonest extension to the left, and to the right.
-  std::vector<std::array<std::uint32_t, 2>> extensions_;
+  CorpusInputs corpus_inputs_{};
+  std::vector<Extensions> extensions_;
   LinearSvms svms_;
 };
 

@@ -32,15 +32,15 @@ class Weighting {
   void weigh(const FeatureEvidence& evidence, FeatureWeights& result) const {
     result.weights.resize(evidence.uses.size());
     vectorised([&](auto isa) {
-      const Units summary = rectify(
-          affine<isa.bytes>(layers_.level_bias[evidence.level], evidence.inputs, layers_.summary));
+      const Units summary = rectify(affine<isa.bytes>(layers_.level_bias[evidence.level],
+                                                      in_order(evidence.inputs), layers_.summary));
       const Units bias = affine<isa.bytes>(layers_.bias_bias, summary, layers_.bias);
       const Units gate = affine<isa.bytes>(layers_.gate_bias, summary, layers_.gate);
       const float svm_gate = 1 + dot(summary, layers_.svm_gate);
       result.exposure_slope = evidence.is_dense ? 0 : dot(summary, layers_.exposure_slope);
       for (std::size_t i = 0; i < evidence.uses.size(); ++i) {
         const AuthorUse& use = evidence.uses[i];
-        const Units hidden = rectify(affine<isa.bytes>(bias, use.inputs, layers_.use));
+        const Units hidden = rectify(affine<isa.bytes>(bias, in_order(use.inputs), layers_.use));
         result.weights[i] = dot(hidden, gate) + svm_gate * use.svm_weight;
       }
     });

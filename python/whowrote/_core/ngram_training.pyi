@@ -1,4 +1,4 @@
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,22 @@ USE_INPUTS: int
 UNITS: int
 LEVELS: int
 
+class Index(NamedTuple):
+    keys: NDArray[np.uint64]
+    levels: NDArray[np.uint8]
+    common_tokens: NDArray[np.uint32]
+
+class NetworkInputs(NamedTuple):
+    """cpp/models/ngram/inputs.hpp names the columns of `features` and `uses`."""
+
+    features: NDArray[np.float32]
+    is_dense: NDArray[np.bool_]
+    uses: NDArray[np.float32]
+    svm_weights: NDArray[np.float32]
+    # For each use, places in the lists asked for.
+    use_features: NDArray[np.int64]
+    use_authors: NDArray[np.int64]
+
 class Evidence:
     def __init__(
         self,
@@ -20,15 +36,14 @@ class Evidence:
         topic_blind: bool,
         seed: int,
         threads: int,
-        /,
     ) -> None: ...
-    def index(self) -> dict[str, NDArray[Any]]: ...
+    def index(self) -> Index: ...
     def exposures(self) -> NDArray[np.float32]: ...
     def network_inputs(
-        self, features: NDArray[np.int64], authors: NDArray[np.int64], /
-    ) -> tuple[NDArray[np.float32], NDArray[np.int64], NDArray[np.float32]]: ...
+        self, features: NDArray[np.int64], authors: NDArray[np.int64]
+    ) -> NetworkInputs: ...
     def float_weights(
-        self, network: NDArray[np.float32], features: NDArray[np.int64], /
+        self, network: NDArray[np.float32], features: NDArray[np.int64]
     ) -> NDArray[np.float32]: ...
 
 def solve_svms(
@@ -39,5 +54,4 @@ def solve_svms(
     class_count: int,
     cost: float,
     epochs: int,
-    /,
 ) -> NDArray[np.float32]: ...
