@@ -1,14 +1,22 @@
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
+import sys
 
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from tests.files import EXPORTS, rows, write
 from whowrote import WhowroteError, read
+from whowrote.cli.questions import Questions
+from whowrote.corpus.options import ReadOptions
+from whowrote.data.preparation import prepare
+from whowrote.data.queries import as_texts
 
 AUTHORS = ["007", "7", "NA", "null"]
 TEXTS = ['Ačiū, "labai"; tikrai', "two\nlines", "=1+1", "  spaced\tout"]
@@ -24,12 +32,6 @@ def table(header=("author", "text"), **dialect):
     return text.getvalue()
 
 
-def write(folder, name, content):
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder / name
-
-
 VARIANTS = {
     "plain.csv": table(),
     "semicolons.csv": table(delimiter=";"),
@@ -42,6 +44,10 @@ VARIANTS = {
     "unfinished.csv": table().rstrip("\n"),
     "no suffix": table(),
     "packed.csv.gz": gzip.compress(table().encode()),
+    "packed.csv.bz2": bz2.compress(table().encode()),
+    "packed.jsonl.xz": lzma.compress(JSON_LINES.encode()),
+    "pretty.json": "".join(json.dumps(record, indent=2) for record in RECORDS),
+    "deep.json": json.dumps({"errors": [{"message": "slow"}], "data": {"items": RECORDS}}),
     "plain.jsonl": JSON_LINES,
     "gaps.jsonl": "\ufeff" + JSON_LINES.replace("\n", "\r\n\r\n"),
     "lines.json": JSON_LINES,
@@ -121,17 +127,17 @@ def test_half_an_emoji_and_nul_survive(tmp_path):
 
 
 def test_placeholders_and_quotes_are_left_out_and_counted(tmp_path, caplog):
-    rows = [
+    given = [
         ("[deleted]", "gone"),
         ("a", "> theirs\n&gt; too\n\nmine\n>:( 2 > 1"),
         ("b", "[QUOTE=x]one [quote]two[/quote][/quote] own [quote]open"),
         ("c", "[removed]"),
     ]
-    path = write(tmp_path, "a.json", json.dumps([{"author": a, "text": t} for a, t in rows]))
+    path = write(tmp_path, "a.json", json.dumps([{"author": a, "text": t} for a, t in given]))
     assert read(path).texts == ["mine\n>:( 2 > 1", "own [quote]open"]
     assert "quoted replies in 2 text(s)" in caplog.text
     assert "2 row(s) with a placeholder" in caplog.text
-    assert read(path, keep_quotes=True, keep_placeholders=True).texts == [t for _, t in rows]
+    assert read(path, keep_quotes=True, keep_placeholders=True).texts == [t for _, t in given]
 
 
 def test_dates_are_read_unless_their_order_is_ambiguous(tmp_path):
@@ -175,3 +181,169 @@ def test_dates_are_read_unless_their_order_is_ambiguous(tmp_path):
 def test_a_fault_is_named_with_its_place(name, content, message, tmp_path):
     with pytest.raises(WhowroteError, match=f"{name}: .*{message}"):
         read(write(tmp_path, name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("status-envelope.json", [("a", "hi there"), ("b", "ok then")]),
+        (
+            "post-with-comments.json",
+            [("op", "the post itself"), ("a", "hi there"), ("b", "ok then")],
+        ),
+        (
+            "same-name-two-ids.csv",
+            [("Sam#5555 (1)", "first person"), ("Sam#5555 (2)", "second person")],
+        ),
+        ("comma-in-header.csv", [("ann", "hello there"), ("bob", "good day")]),
+        ("line-break-in-header.csv", [("ann", "hello there"), ("bob", "good day")]),
+        ("comma-date.csv", [("a", "one"), ("b", "two")]),
+        ("relative-dates.csv", [("ann", "hi there"), ("bob", "ok then")]),
+        ("mail-reply.jsonl", [("a", "Yes.\n\nSent from my iPhone"), ("c", "No.")]),
+        ("stray-quotes.csv", "line 2: a quote opens here"),
+        ("header-word-in-data.csv", "no text column among name, review"),
+    ],
+)
+def test_tables_that_are_easy_to_misread(name, expected):
+    if isinstance(expected, str):
+        with pytest.raises(WhowroteError, match=expected):
+            read(EXPORTS / "misread" / name)
+    else:
+        assert rows(read(EXPORTS / "misread" / name)) == expected
+
+
+def test_a_table_with_html_is_judged_by_its_own_words():
+    texts = read(EXPORTS / "misread/html-blockquote.jsonl").texts
+    assert prepare(as_texts(texts)).texts.as_read() == ["No & no."]
+
+
+def test_dates_with_a_comma_are_read_and_relative_ones_are_not_used(caplog):
+    dates = read(EXPORTS / "misread/comma-date.csv").dates
+    assert dates == ["2024-03-19T08:05:00", "2024-03-20T21:00:00"]
+    assert read(EXPORTS / "misread/relative-dates.csv").dates is None
+    assert "the dates were not used" in caplog.text
+    with pytest.raises(WhowroteError, match="line 2: '2 days ago' is not a date"):
+        read(EXPORTS / "misread/relative-dates.csv", date_column="date")
+
+
+def test_quotes_that_may_join_rows(tmp_path):
+    stray = EXPORTS / "misread/stray-quotes.csv"
+    assert len(read(stray, quoting="none")) == 4
+    assert len(read(stray, quoting="standard")) == 2
+    proper = 'author,text\nann,"yes, well"\nbo,"hi\nok,thanks"\n'
+    assert read(write(tmp_path, "a.csv", proper)).texts == ["yes, well", "hi\nok,thanks"]
+    prose = 'author,text\nbo,"hi\nok, thanks"\nann,"I won\n1,000 today"\n'
+    assert len(read(write(tmp_path, "a.csv", prose))) == 2
+    with pytest.raises(WhowroteError, match="line 3: a quote opens here"):
+        read(write(tmp_path, "a.csv", proper.replace("ok,", "ann,")))
+
+
+def test_replies_at_any_depth_and_under_other_names(tmp_path):
+    reply = {"user": "bo", "body": "two", "replies": [{"user": "cy", "body": "three"}]}
+    post = {"comments": [reply], "author": "ann", "text": "one", "tags": [{"text": "no"}]}
+    expected = [("ann", "one"), ("bo", "two"), ("cy", "three")]
+    for name, content in {"a.json": post, "b.json": [post], "c.jsonl": post}.items():
+        assert sorted(rows(read(write(tmp_path, name, content)))) == expected
+    with pytest.raises(WhowroteError, match="a and b could each hold the comments"):
+        read(write(tmp_path, "a.json", {"a": [{"text": "x"}], "b": [{"text": "y"}]}))
+
+
+def test_people_of_one_name_stay_two_unless_the_column_is_named(tmp_path):
+    path = write(tmp_path, "a.csv", "user_id,user,text\n1,Sam,a\n2,Sam,b\n3,Jo,c\n3,Joe,d\n")
+    assert read(path).authors == ["Sam (1)", "Sam (2)", "Jo", "Joe"]
+    assert read(path, author_column="user").authors == ["Sam", "Sam", "Jo", "Joe"]
+
+
+def test_ids_that_were_rounded_never_merge_authors(tmp_path):
+    ids = [float(2**60 + 1), float(2**60 + 2)]
+    pq.write_table(pa.table({"author": ids, "text": ["a", "b"]}), tmp_path / "a.parquet")
+    for path in (tmp_path / "a.parquet", write(tmp_path, "a.csv", "author,text\n1.15292E+18,a\n")):
+        with pytest.raises(WhowroteError, match=r"(row 1|line 2): the author .* was rounded"):
+            read(path)
+    exact = [{"author": 2**70 + n, "text": "a"} for n in range(2)]
+    assert len(set(read(write(tmp_path, "a.json", exact)).authors)) == 2
+
+
+def test_a_pan_collection_is_not_a_corpus_and_unk_is_nobody(tmp_path):
+    truth = [{"unknown-text": "u.txt", "true-author": "<UNK>"}]
+    for problem in ("p1", "p2"):
+        write(tmp_path, f"{problem}/problem-info.json", {"unknown-folder": "unknown"})
+        write(tmp_path, f"{problem}/ground-truth.json", {"ground_truth": truth})
+        write(tmp_path, f"{problem}/unknown/u.txt", "words")
+    with pytest.raises(WhowroteError, match=r"collection of 2 problem.*such as .*p1$"):
+        read(tmp_path)
+    assert rows(read(tmp_path / "p1", questioned=True)) == [(None, "words")]
+
+
+def test_a_folder_of_parquet_parts_and_a_bad_value(tmp_path):
+    pq.write_to_dataset(pa.Table.from_pylist(RECORDS[:2]), tmp_path, partition_cols=["author"])
+    write(tmp_path, "_SUCCESS", "")
+    assert rows(read(tmp_path)) == list(zip(AUTHORS[:2], TEXTS[:2], strict=True))
+    bad = pa.array([b"fine", b"\xff"]).view(pa.string())
+    pq.write_table(pa.table({"author": ["a", "b"], "text": bad}), tmp_path / "part-9.parquet")
+    with pytest.raises(
+        WhowroteError, match=r"part-9\.parquet: row 2: a bad value in the column text"
+    ):
+        read(tmp_path)
+    batch = Questions(str(tmp_path), None, ReadOptions()).every_row()
+    assert (batch.texts[2:], list(batch.faults)) == (["fine", ""], [3])
+
+
+def test_parquet_without_pyarrow_names_the_install_command(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(WhowroteError, match=r'pip install "\.\[parquet\]"'):
+        read(write(tmp_path, "a.parquet", "x"))
+    assert read(write(tmp_path, "a.csv", table())).texts == TEXTS
+
+
+def test_each_input_has_its_own_sheet_and_encoding(tmp_path, known, questioned, run):
+    book = openpyxl.Workbook()
+    for name, corpus in (("Known", known), ("Asked", questioned.take([0, 1]))):
+        sheet = book.create_sheet(name)
+        for row in (("author", "text"), *rows(corpus)):
+            sheet.append(row)
+    book.save(path := tmp_path / "case.xlsm")
+    assert "--questioned-sheet" in run("rank", path, path)[2]
+    status, out, _ = run(
+        "rank", path, path, "--sheet", "Known", "--questioned-sheet", "Asked", "--format", "jsonl"
+    )
+    assert (status, len(out.splitlines())) == (0, 2)
+    asked = write(tmp_path, "q.csv", table().encode("utf-16"))
+    options = ReadOptions(encoding="cp1257", questioned_encoding="utf-16")
+    assert Questions(str(asked), None, options).whole().texts == TEXTS
+
+
+def test_a_workbook_that_starts_low_and_has_a_note_beside_it(tmp_path):
+    book = openpyxl.Workbook()
+    cells = {
+        "C4": "author",
+        "D4": "text",
+        "C5": "ann",
+        "D5": "hi",
+        "C6": 2.0**60,
+        "D6": "x",
+        "H9": "note",
+    }
+    for cell, value in cells.items():
+        book.active[cell] = value
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx", author_column="none").texts == ["hi", "x"]
+    with pytest.raises(WhowroteError, match="row 6: the author"):
+        read(tmp_path / "a.xlsx")
+
+
+def test_a_feed_gives_accounts_and_its_own_ids_or_none(tmp_path):
+    def feed(content):
+        questions = Questions(str(write(tmp_path, "a.csv", content)), None, ReadOptions(), "author")
+        return [row for b in questions.feed() for row in zip(b.groups, b.ids, b.texts, strict=True)]
+
+    assert feed("user,text\nann,a\n[deleted],b\n,c\nbo,d,e\n") == [("ann", None, "a")]
+    assert feed("id,user,text\n9,ann,a\n") == [("ann", "9", "a")]
+
+
+def test_a_corpus_shows_itself_briefly_and_escaped(tmp_path):
+    corpus = read(write(tmp_path, "a.json", [{"author": "<b>", "text": "<script>"}] * 500))
+    assert repr(corpus) == "<Corpus: 500 texts by 1 authors>"
+    assert "&lt;script&gt;" in corpus._repr_html_()
+    assert "<script>" not in corpus._repr_html_()
+    assert corpus.to_frame().shape == (500, 3)

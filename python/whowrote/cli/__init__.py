@@ -16,6 +16,7 @@ from whowrote.output.terminal import note
 
 VERBS = {
     "demo": "Try it on a small invented forum.",
+    "info": "Show what is understood of a file, a folder or a saved model.",
     "rank": "Rank the known authors as the writer of each questioned text.",
     "fit": "Learn the known authors and save the model.",
     "verify": "Weigh the evidence that one author wrote the questioned text.",

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from whowrote.corpus import folders, whole
-from whowrote.corpus.columns import Chunk
+from whowrote.corpus import whole
+from whowrote.corpus.chunks import Chunk, join_columns
 from whowrote.corpus.options import ReadOptions
+from whowrote.corpus.people import People
 from whowrote.corpus.reader import Reader
 from whowrote.data.batching import batches
 from whowrote.data.errors import WhowroteError
@@ -25,6 +25,13 @@ class Batch:
     writers: list[str | None] | None = None  # If they were asked for, and the source names any.
 
 
+def _batch(columns: dict[str, list[Any]], faults: Faults) -> Batch:
+    for row in faults:
+        columns["text"][row] = ""
+    writers = columns["author"] if any(columns.get("author", ())) else None
+    return Batch(columns["text"], columns["id"], columns.get("group"), faults, writers)
+
+
 class Questions:
     def __init__(
         self,
@@ -39,36 +46,40 @@ class Questions:
             raise WhowroteError("give either QUESTIONED (a file, a folder or -) or --text")
         required = ("text", "group") if group_by else ("text",)
         optional = ("id", "author") if writers else ("id",)
-        self.reader = Reader(
-            source or "--text", reading.of("questioned"), required, optional, group_by
-        )
-        if source not in (None, "-") and not Path(self.reader.source).exists():
-            raise self.reader.wanted.error("no such file or folder")
-        self.text, self.group_by = text, group_by
+        options = reading.of("questioned")
+        self.reader = Reader(source or "--text", options, required, optional, group_by)
+        if text is None:
+            self.reader.check_present()
+        self.source, self.text, self.group_by = source, text, group_by
+        self.people = People(self.reader.wanted.tally)
         self.fault_count, self.first_fault = 0, ""
 
     def whole(self) -> Batch:
         """The rows to pool, all at once. Malformed ones are left out, and `finish` says so."""
-        chunks = (chunk.without(set(self._faults(chunk))) for chunk in self._chunks())
-        rows, notes = whole.collect(self.reader, "group" if self.group_by else None, chunks)
-        whole.report(self.reader, notes)
-        return self._batch(rows.columns, {})
+        chunks = list(map(self._sound, self._chunks()))
+        if not any(map(len, chunks)):
+            self.finish()
+            raise self.reader.nothing_read()
+        columns = whole.collect(self.reader, "group" if self.group_by else None, chunks)
+        self._end()
+        return _batch(columns, {})
 
     def every_row(self) -> Batch:
         """What `as_they_arrive` gives, as one batch."""
         if self.group_by:
             return self.whole()
-        chunk = whole.join(self._chunks())
+        if not (chunks := list(self._chunks())):
+            raise self.reader.nothing_read()
+        batch = self._joined(chunks)
         self._end()
-        return self._batch(chunk.columns, self._faults(chunk))
+        return batch
 
     def as_they_arrive(self) -> Iterator[Batch]:
         """A row for each row of the source, malformed ones too. Groups come as one batch."""
         if self.group_by:
             yield self.whole()
             return
-        for chunk in map(whole.join, batches(self._chunks(), CHUNKS_PER_BATCH)):
-            yield self._batch(chunk.columns, self._faults(chunk))
+        yield from map(self._joined, batches(self._chunks(), CHUNKS_PER_BATCH))
         self._end()
 
     def feed(self) -> Iterator[Batch]:
@@ -76,45 +87,47 @@ class Questions:
 
         Malformed rows, and those with no account or a placeholder for one, are left out.
         """
-        self.reader.numbered, nameless = False, 0
-        for chunk in map(whole.join, batches(self._chunks(), CHUNKS_PER_BATCH)):
-            chunk = chunk.without(set(self._faults(chunk)))
-            keep = self.reader.wanted.options.keep_placeholders
-            dropped = {
-                row
-                for row, name in enumerate(chunk.columns["group"])
-                if name is None or (not keep and name.casefold() in whole.PLACEHOLDERS)
-            }
-            nameless += len(dropped)
-            yield self._batch(chunk.without(dropped).columns, {})
+        self.reader.numbered, sieve = False, whole.Sieve(self.reader.wanted, "group", "account")
+        for chunks in batches(self._chunks(), CHUNKS_PER_BATCH):
+            yield self._joined([sieve(self._sound(chunk)) for chunk in chunks])
+        sieve.add_notes()
         self._end()
-        if nameless:
-            whole.report(self.reader, [f"left out {nameless:,} row(s) with no account"])
 
     def _chunks(self) -> Iterable[Chunk]:
         if self.text is None:
             return iter(self.reader)
-        chunk = folders.chunk_of({"text": [self.text], "id": ["text"]}, self.reader.wanted)
-        return [self.reader.clean(chunk)]
+        from whowrote.corpus.formats.plain import one_row
 
-    def _batch(self, columns: dict[str, list[Any]], faults: Faults) -> Batch:
-        for row in faults:
-            columns["text"][row] = ""
-        writers = columns["author"] if any(columns.get("author", ())) else None
-        return Batch(columns["text"], columns["id"], columns.get("group"), faults, writers)
+        return [
+            self.reader.finished(one_row({"text": self.text, "id": "text"}, self.reader.wanted))
+        ]
 
-    def _faults(self, chunk: Chunk) -> Faults:
-        faults = {row: Fault(chunk.lines[row], cause) for row, cause in chunk.errors.items()}
-        if faults and not self.fault_count:
-            first = faults[min(faults)]
-            self.first_fault = f"{self.reader.unit} {first.line}: {first.problem}"
-        self.fault_count += len(faults)
-        return faults
+    def _sound(self, chunk: Chunk) -> Chunk:
+        return chunk.without(self._faults(chunk).keys())
+
+    def _joined(self, chunks: list[Chunk]) -> Batch:
+        faults, start = dict[int, Fault](), 0
+        for chunk in chunks:
+            faults |= {start + row: fault for row, fault in self._faults(chunk).items()}
+            start += len(chunk)
+        self.people.label(chunks)
+        return _batch(join_columns(chunks), faults)
+
+    def _faults(self, chunk: Chunk) -> dict[int, Fault]:
+        if not chunk.errors:
+            return {}
+        place = self.reader.wanted.place
+        if not self.fault_count:
+            row = min(chunk.errors)
+            self.first_fault = f"{chunk.where(row).removeprefix(f'{place}: ')}: {chunk.errors[row]}"
+        self.fault_count += len(chunk.errors)
+        file = "" if chunk.origin.place in (place, "") else f"{chunk.origin.place}: "
+        return {row: Fault(chunk.lines[row], file + cause) for row, cause in chunk.errors.items()}
 
     def _end(self) -> None:
-        if self.reader.rows == 0 and self.reader.source != "-":
-            raise self.reader.wanted.error("there are no rows to read")
-        whole.report(self.reader, self.reader.notes)
+        if self.reader.rows == 0 and self.source != "-":
+            raise self.reader.nothing_read()
+        whole.report(self.reader)
 
     def finish(self) -> None:
         """Fails the run, once its output is complete, if any row was malformed."""

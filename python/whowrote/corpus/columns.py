@@ -1,9 +1,10 @@
 """Which column holds what."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
 
 from whowrote.corpus.options import ReadOptions
 from whowrote.data.errors import WhowroteError
@@ -15,34 +16,58 @@ USUAL_NAMES = {
         "author user username",
         "authorname screenname account sender writer",
         "authorid userid",
+        "author.username user.username user.screenname author.login user.login",
+        "author.name user.name",
     ),
     "id": ("id", "commentid", "messageid", "tweetid"),
     "topic": ("topic", "thread", "threadid", "topicid", "linkid", "conversationid"),
     "date": ("date", "timestamp", "datetime", "createdat", "createdutc", "created"),
 }
+# The columns that tell two people of one name apart, by the column of the name.
+PERSON_IDS = {
+    name: ids.split()
+    for names, ids in {
+        "author authorname writer": "authorid userid",
+        "user username screenname": "userid authorid",
+        "sender": "senderid userid",
+        "account": "accountid",
+        "author.username author.login author.name": "author.id",
+        "user.username user.screenname user.login user.name": "user.id",
+    }.items()
+    for name in names.split()
+}
+PERSON_ROLES = {"author": "author_person", "group": "group_person"}
 HEADER_SEARCH_ROWS = 30
 
 
-class Absent:
-    """The value of a field that a row does not have."""
+class NoComments(WhowroteError):
+    """A table lacks a column that is needed. In a folder, that only means it is something else."""
 
 
 @dataclass
-class Chunk:
-    """Consecutive rows of a source. A malformed row has an error, and values that mean nothing."""
+class Tally:
+    """What was understood, left out and assumed, so far."""
 
-    columns: dict[str, list[Any]]  # By role.
-    lines: Sequence[int]
-    errors: dict[int, str] = field(default_factory=dict)
+    formats: Counter[str] = field(default_factory=Counter)  # Files of each.
+    columns: dict[str, dict[str, None]] = field(default_factory=dict)  # The names for each role.
+    left_out: Counter[str] = field(default_factory=Counter)  # By what follows the number.
+    quoting: int = 0  # Texts that held quoted replies.
+    first_refusal: str | None = None  # Why a table in a folder was left out.
+    remarks: dict[str, None] = field(default_factory=dict)
 
-    def without(self, dropped: set[int]) -> "Chunk":
-        kept = [row for row in range(len(self.lines)) if row not in dropped]
-        columns = {role: [values[row] for row in kept] for role, values in self.columns.items()}
-        return Chunk(columns, [self.lines[row] for row in kept])
+    def remark(self, remark: str) -> None:
+        self.remarks[remark] = None
+
+    def notes(self) -> list[str]:
+        counted = [f"left out {count:,} {kind}" for kind, count in self.left_out.items() if count]
+        quotes = f"left out quoted replies in {self.quoting:,} text(s) (--keep-quotes keeps them)"
+        refusals = [f"for one, {self.first_refusal}"] if self.first_refusal else []
+        return [*counted, *refusals, *[quotes] * bool(self.quoting), *self.remarks]
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_\-\ufeff]", "", name).casefold()
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    return re.sub(r"[\s_\-\ufeff]", "", name[:200]).casefold()
 
 
 @dataclass(frozen=True)
@@ -54,9 +79,15 @@ class Wanted:
     required: tuple[str, ...]
     optional: tuple[str, ...]
     group_column: str | None = None
+    questioned: bool = True
+    tally: Tally = field(default_factory=Tally)
 
     def error(self, problem: str) -> WhowroteError:
         return WhowroteError(f"{self.place}: {problem}")
+
+    @property
+    def roles(self) -> list[str]:
+        return [*self.required, *(role for role in self.optional if self.named(role) != "none")]
 
     def named(self, role: str) -> str | None:
         return self.group_column if role == "group" else getattr(self.options, f"{role}_column")
@@ -67,8 +98,9 @@ class Wanted:
             return [place for place, name in enumerate(names) if name == named]
         tiers = [tier.split() for tier in USUAL_NAMES.get(role, ())]
         if named is not None:
-            tiers = [[_plain(choice)] for choice in (named, *named.split(","))]
-        found = ([i for i, name in enumerate(names) if _plain(name) in tier] for tier in tiers)
+            tiers = [[plain(choice)] for choice in (named, *named.split(","))]
+        plains = list(map(plain, names))
+        found = ([i for i, name in enumerate(plains) if name in tier] for tier in tiers)
         places = next(filter(None, found), [])
         if not places and role == "group" and named in USUAL_NAMES:
             return self.matches(named, names)
@@ -77,10 +109,8 @@ class Wanted:
     def resolve(self, names: Sequence[str]) -> dict[str, int]:
         """Each role's place among `names`."""
         places = {}
-        for role in (*self.required, *self.optional):
+        for role in self.roles:
             named = self.named(role)
-            if named == "none" and role in self.optional:
-                continue
             option = "--group-by" if role == "group" else f"--{role}-column"
             found = self.matches(role, names)
             if len(found) > 1:
@@ -91,7 +121,13 @@ class Wanted:
             elif role in self.required or named is not None:
                 missing = f"{role} column" if named is None else f"column {named!r}"
                 listed = ", ".join(name[:30] for name in names[:40] if name)
-                raise self.error(f"no {missing} among {listed}; name it with {option}")
+                raise NoComments(
+                    f"{self.place}: no {missing} among {listed}; name it with {option}"
+                )
+        if self.options.author_column is None:
+            places |= _person_places(places, list(map(plain, names)))
+        for role, place in places.items():
+            self.tally.columns.setdefault(role, {})[names[place]] = None
         return places
 
     def recognised(self, names: Sequence[str]) -> int:
@@ -102,32 +138,37 @@ class Wanted:
 
     def find_header(self, rows: Sequence[Sequence[str]]) -> int:
         """The header's place below any title. Failing that, the first of the widest rows."""
-        merits = [(self.recognised(row), sum(map(bool, row))) for row in rows]
-        most = max(merits)[0]
-        if most == 0:
-            return merits.index(max(merits))
+        widths = [sum(map(bool, row)) for row in rows]
+        merits = [self.recognised(row) for row in rows]
+        for place, merit in enumerate(merits):
+            if merit == 1 and not self.named("text") and _is_among_rows(place, rows, widths):
+                merits[place] = 0
+        if not any(merits):
+            return widths.index(max(widths))
         # A title such as "Comment" is one cell over wider rows; a header is as wide as they are.
-        likely = [place for place, merit in enumerate(merits) if merit[0] == most]
-        return next((place for place in likely if merits[place][1] > 1), likely[0])
+        likely = [place for place, merit in enumerate(merits) if merit == max(merits)]
+        return next((place for place in likely if widths[place] > 1), likely[0])
 
 
-def from_rows(
-    header: list[str], places: dict[str, int], rows: Iterable[tuple[int, list[Any] | str]]
-) -> Chunk:
-    """From numbered rows of cells, or error messages. Blank rows and repeated headers go."""
-    kept, lines, errors = list[list[Any]](), [], {}
-    width, needed = len(header), max(places.values()) + 1
-    for line, row in rows:
-        if isinstance(row, list):
-            if row == header or not "".join(map(str, row)).strip():
-                continue
-            if len(row) < needed or any(row[width:]):
-                row = (
-                    f"{len(row)} fields where the header has {width}; "
-                    "a text that holds the separator or a line break needs quotes"
-                )
-        if isinstance(row, str):
-            errors[len(kept)], row = row, [None] * width
-        kept.append(row)
-        lines.append(line)
-    return Chunk({role: [row[at] for row in kept] for role, at in places.items()}, lines, errors)
+def _is_among_rows(place: int, rows: Sequence[Sequence[str]], widths: Sequence[int]) -> bool:
+    """Whether rows like it stand above, so that its "Message" is only somebody's comment."""
+    alike = [width >= widths[place] for width in widths[:place]]
+    if widths[place] == 1:
+        return sum(alike) > 1 and alike[-1] and "text" not in rows[place]
+    return sum(alike) > 1 or alike[-1:] == [True]
+
+
+def _person_places(places: dict[str, int], names: list[str]) -> dict[str, int]:
+    found = {}
+    for role, person in PERSON_ROLES.items():
+        ids = PERSON_IDS.get(names[places[role]], ()) if role in places else ()
+        for name in [name for name in ids if name in names][:1]:
+            found[person] = names.index(name)
+    return found
+
+
+def misfit(fields: int, width: int) -> str:
+    return (
+        f"{fields} fields where the header has {width}; "
+        "a text that holds the separator or a line break needs quotes"
+    )

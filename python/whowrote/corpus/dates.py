@@ -1,11 +1,12 @@
 """Dates as exports write them, to ISO 8601."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
 from whowrote.corpus.columns import Wanted
+from whowrote.data.errors import WhowroteError
 
 DAYS = (
     *(f"%d{mark}%m{mark}{year}" for mark in "/.-" for year in ("%Y", "%y")),
@@ -17,13 +18,17 @@ DAYS = (
         for month in "bB"
     ),
 )
-TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
+TIMES = ("", *(gap + clock for gap in (" ", ", ", " at ") for clock in CLOCKS))
 OTHERS = ("%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z", "%Y-%m-%d %H:%M:%S %Z")
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
-def normalise(values: list[Any], lines: Sequence[int], unit: str, wanted: Wanted) -> list[Any]:
-    """ISO text, numbers and None. A column that reads two ways, in two orders, is refused."""
+def normalise(values: list[Any], where: Callable[[int], str], wanted: Wanted) -> list[Any]:
+    """ISO text, numbers and None. A column that reads two ways, in two orders, is refused.
+
+    One that cannot be read, such as "2 days ago", is not used, unless the options ask for it.
+    """
     result: dict[Any, Any] = {}
     foreign = []
     for value in dict.fromkeys(values):
@@ -42,13 +47,15 @@ def normalise(values: list[Any], lines: Sequence[int], unit: str, wanted: Wanted
     orders = {tuple(sorted(range(len(foreign)), key=reading.__getitem__)) for reading in complete}
     if len(orders) != 1:
         culprit = foreign[0] if complete else foreign[max(map(len, readings))]
-        problem = (
-            "could be day first or month first" if complete else "is not a date in a known form"
-        )
-        raise wanted.error(
-            f"{unit} {lines[values.index(culprit)]}: {culprit!r} {problem}; give --date-format "
-            "(such as %d/%m/%Y), or --date-column none"
-        )
+        place = f"{where(values.index(culprit))}: {str(culprit)[:50]!r}"
+        way_out = "give --date-format (such as %d/%m/%Y), or --date-column none"
+        if complete:
+            raise WhowroteError(f"{place} could be day first or month first; {way_out}")
+        problem = f"{place.removeprefix(f'{wanted.place}: ')} is not a date in a known form"
+        if wanted.options.date_format or wanted.options.date_column:
+            raise wanted.error(f"{problem}; {way_out}")
+        wanted.tally.remark(f"the dates were not used, and the rows keep their order: {problem}")
+        return [None] * len(values)
     result |= {
         value: moment.isoformat() for value, moment in zip(foreign, complete[0], strict=True)
     }

@@ -5,7 +5,8 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from whowrote.corpus.inputs import STDIN, matching
+from whowrote.corpus.inputs import matching
+from whowrote.corpus.sources import STDIN
 from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike, descriptor_named
 

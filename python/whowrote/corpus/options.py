@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Format = Literal["csv", "tsv", "jsonl", "json", "parquet", "xlsx", "txt", "lines"]
-
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
@@ -22,8 +20,10 @@ class ReadOptions:
     """A strptime format such as %d/%m/%Y, for dates that could be read two ways."""
     encoding: str = "utf-8"
     """The encoding of text files, such as cp1257 or utf-16."""
-    input_format: Format | None = None
-    """The format, where the file's name does not tell it."""
+    input_format: str | None = None
+    """The format, such as csv, jsonl, lines or whatsapp, where the file does not tell it."""
+    quoting: Literal["standard", "none"] | None = None
+    """For CSV whose quotes could be read two ways: all enclose a text, or none does."""
     sheet: str | None = None
     """The sheet of a workbook."""
     questioned_encoding: str | None = None

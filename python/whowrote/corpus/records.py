@@ -1,35 +1,53 @@
-"""JSON Lines and JSON arrays."""
+"""The wanted fields of records, which may be nested."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import msgspec
-
-from whowrote.corpus.columns import Absent, Chunk, Wanted
-from whowrote.corpus.lines import UNDECODED, Lines, encoding_problem
+from whowrote.corpus.chunks import Absent, Chunk, Malformed
+from whowrote.corpus.columns import Wanted
 from whowrote.data.errors import WhowroteError
 
 Record = dict[str, Any]
 FieldPath = tuple[str, ...]
 DEEPEST = 5
+SAMPLED = 2000  # Records that are searched for the names of fields.
+REPLY_KEYS = frozenset(("comments", "replies", "answers", "children", "messages", "conversation"))
 
-_decode = msgspec.json.Decoder(dict).decode
 
-
-def _paths(record: Record, prefix: FieldPath = ()) -> Iterator[FieldPath]:
+def paths(record: Record, prefix: FieldPath = ()) -> Iterator[FieldPath]:
     for key, value in record.items():
         if isinstance(value, dict) and len(prefix) < DEEPEST:
-            yield from _paths(value, (*prefix, key))
+            yield from paths(value, (*prefix, key))
         else:
             yield (*prefix, key)
 
 
-def _column(records: list[Record], path: FieldPath) -> list[Any]:
+def has(role: str, record: Any, wanted: Wanted) -> bool:
+    names = [".".join(path) for path in paths(record)] if isinstance(record, dict) else []
+    return bool(wanted.matches(role, names))
+
+
+def column(records: list[Record], path: FieldPath) -> list[Any]:
     values = [record.get(path[0], Absent) for record in records]
     for key in path[1:]:
         values = [v.get(key, Absent) if isinstance(v, dict) else v and Absent for v in values]
     return values
+
+
+def with_replies(record: Any, wanted: Wanted) -> Iterator[tuple[str, Any]]:
+    """A post and the comments nested in it, in reading order, each with the key above it."""
+    waiting = [("", record)]
+    while waiting:
+        above, record = waiting.pop()
+        replies = [
+            (key, reply)
+            for key in (sorted(REPLY_KEYS.intersection(record)) if isinstance(record, dict) else ())
+            if isinstance(value := record[key], list) and value and has("text", value[0], wanted)
+            for reply in value
+        ]
+        if not replies or has("text", record, wanted):
+            yield above, record
+        waiting += reversed(replies)
 
 
 class Picker:
@@ -40,9 +58,19 @@ class Picker:
         self.fields: dict[str, FieldPath] = {}
         self.problem: WhowroteError | None = None
 
-    def __call__(
-        self, records: list[Record], lines: Sequence[int], errors: dict[int, str]
-    ) -> Chunk:
+    @property
+    def missing(self) -> list[str]:
+        return [role for role in self.wanted.roles if role not in self.fields]
+
+    def __call__(self, records: list[Any], lines: Sequence[int]) -> Chunk:
+        errors = {}
+        if set(map(type, records)) != {dict}:
+            errors = {
+                row: record.problem if isinstance(record, Malformed) else "not a JSON object"
+                for row, record in enumerate(records)
+                if not isinstance(record, dict)
+            }
+            records = [record if isinstance(record, dict) else {} for record in records]
         if not self.fields:
             self._resolve(records)
         else:
@@ -50,14 +78,14 @@ class Picker:
         if not self.fields:
             cause = str(self.problem).removeprefix(f"{self.wanted.place}: ")
             return Chunk({}, lines, dict.fromkeys(range(len(lines)), cause) | errors)
-        return Chunk({r: _column(records, path) for r, path in self.fields.items()}, lines, errors)
+        return Chunk({r: column(records, path) for r, path in self.fields.items()}, lines, errors)
 
     def _resolve(self, records: list[Record]) -> None:
-        self.seen |= dict.fromkeys(path for record in records[:2000] for path in _paths(record))
-        paths = list(self.seen)
+        self.seen |= dict.fromkeys(path for record in records[:SAMPLED] for path in paths(record))
+        found = list(self.seen)
         try:
-            places = self.wanted.resolve([".".join(path) for path in paths])
-            self.fields = {role: paths[place] for role, place in places.items()}
+            places = self.wanted.resolve([".".join(path) for path in found])
+            self.fields = {role: found[place] for role, place in places.items()}
         except WhowroteError as problem:
             # One odd record at the start of a live feed is that row's fault.
             if sum(map(bool, records)) > 1:
@@ -65,66 +93,7 @@ class Picker:
             self.problem = problem
 
     def _notice_late_fields(self, records: list[Record]) -> None:
-        missing = [role for role in self.wanted.optional if role not in self.fields]
-        keys = sorted(set[str]().union(*records)) if missing else []
-        for role in missing:
+        keys = sorted(set[str]().union(*records)) if self.missing else []
+        for role in self.missing:
             for place in self.wanted.matches(role, keys)[:1]:
                 self.fields[role] = (keys[place],)
-
-
-def read_json_lines(blocks: Iterator[Lines], wanted: Wanted) -> Iterator[Chunk]:
-    pick = Picker(wanted)
-    for block in blocks:
-        try:
-            records = list(map(_decode, block.lines))
-        except (msgspec.MsgspecError, ValueError, RecursionError):
-            yield pick(*_line_by_line(block, wanted))
-        else:
-            yield pick(records, range(block.first, block.first + len(records)), {})
-
-
-def _line_by_line(block: Lines, wanted: Wanted) -> tuple[list[Record], list[int], dict[int, str]]:
-    """Isolates bad lines. Python's own parser also takes NaN and half an emoji, as exports have."""
-    records, lines, errors = list[Record](), [], {}
-    for number, line in enumerate(block.lines, block.first):
-        if not line.strip():
-            continue
-        record, problem = {}, None
-        if block.damaged and UNDECODED.search(line):
-            problem = encoding_problem(wanted)
-        else:
-            try:
-                record = json.loads(line.lstrip("\ufeff"))
-            except (ValueError, RecursionError) as error:
-                problem = f"not valid JSON ({getattr(error, 'msg', 'too large')})"
-        if not isinstance(record, dict):
-            record, problem = {}, 'not a JSON object such as {"text": "..."}'
-        if problem:
-            errors[len(records)] = problem
-        records.append(record)
-        lines.append(number)
-    return records, lines, errors
-
-
-def read_json(text: str, wanted: Wanted) -> Iterator[Chunk]:
-    """An array of objects, bare or as the one such member of an object; or else JSON Lines."""
-    if not text.strip():
-        return
-    try:
-        document = json.loads(text)
-    except json.JSONDecodeError as error:
-        if error.msg != "Extra data":
-            raise wanted.error(f"line {error.lineno}: not valid JSON ({error.msg})") from None
-        yield from read_json_lines(iter([Lines(1, text.split("\n"), False)]), wanted)
-        return
-    except (ValueError, RecursionError):
-        raise wanted.error("the JSON is nested too deeply, or has too long a number") from None
-    if isinstance(document, dict) and not wanted.matches("text", list(document)):
-        arrays = [
-            v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)
-        ]
-        document = arrays[0] if len(arrays) == 1 else document
-    items = document if isinstance(document, list) else [document]
-    errors = {i: "not a JSON object" for i, item in enumerate(items) if not isinstance(item, dict)}
-    records = [item if isinstance(item, dict) else {} for item in items]
-    yield Picker(wanted)(records, range(1, len(records) + 1), errors)

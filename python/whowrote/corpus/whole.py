@@ -1,140 +1,144 @@
-"""A whole source as a `Corpus`."""
+"""Whole sources as a `Corpus`."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import fields
+from itertools import groupby
 from typing import Any
 
 from whowrote.corpus import dates
-from whowrote.corpus.columns import Chunk
+from whowrote.corpus.chunks import Chunk, join_columns
+from whowrote.corpus.columns import Wanted
 from whowrote.corpus.options import ReadOptions
-from whowrote.corpus.reader import Reader
+from whowrote.corpus.people import People, is_placeholder
+from whowrote.corpus.reader import Reader, Sources
 from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
-from whowrote.data.files import PathLike
 
-PLACEHOLDERS = frozenset(
-    (
-        "[deleted]",
-        "[removed]",
-        "[deleted user]",
-        "[deleted by user]",
-        "<deleted>",
-        "(deleted)",
-        "deleted user",
-        "deleted account",
-        "[unknown]",
-        "[anonymous]",
-        "anonymous",
-    )
-)
+PLACEHOLDER_TEXTS = ("[deleted]", "[removed]")
 
 
-@dataclass(frozen=True)
-class Rows:
-    """Every row of a source, by role."""
+class Sieve:
+    """Leaves out the rows that have no real `label` or text, and counts them."""
 
-    columns: dict[str, list[Any]]
-    lines: list[int]
+    def __init__(self, wanted: Wanted, label: str, noun: str | None = None) -> None:
+        self.wanted, self.label, self.noun = wanted, label, noun or label
+        self.counts, self.firsts = Counter[str](), dict[str, str]()
 
-    def without(self, dropped: set[int]) -> "Rows":
-        if not dropped:
-            return self
-        kept = [row for row in range(len(self.lines)) if row not in dropped]
-        columns = {role: [values[row] for row in kept] for role, values in self.columns.items()}
-        return Rows(columns, [self.lines[row] for row in kept])
+    def __call__(self, chunk: Chunk) -> Chunk:
+        labels, texts = chunk.columns.get(self.label) or [None] * len(chunk), chunk.columns["text"]
+        reasons = {f"no {self.noun}": [row for row, name in enumerate(labels) if name is None]}
+        if not self.wanted.questioned:
+            reasons["no text of their own"] = [
+                row for row, text in enumerate(texts) if not text or text.isspace()
+            ]
+        if not self.wanted.options.keep_placeholders:
+            names = set(filter(is_placeholder, set(labels)))
+            reasons["a placeholder such as [deleted] (--keep-placeholders keeps them)"] = [
+                row
+                for row, (name, text) in enumerate(zip(labels, texts, strict=True))
+                if name in names or text in PLACEHOLDER_TEXTS
+            ]
+        for reason, rows in reasons.items():
+            if rows:
+                self.counts[reason] += len(rows)
+                first = chunk.where(rows[0]).removeprefix(f"{self.wanted.place}: ")
+                self.firsts.setdefault(reason, first)
+        return chunk.without({row for rows in reasons.values() for row in rows})
+
+    def add_notes(self) -> None:
+        for reason, count in self.counts.items():
+            self.wanted.tally.left_out[f"row(s) with {reason}, first at {self.firsts[reason]}"] = (
+                count
+            )
 
 
-def join(chunks: Iterable[Chunk]) -> Chunk:
-    columns: dict[str, list[Any]] = {}
-    lines: list[int] = []
-    errors: dict[int, str] = {}
-    for chunk in chunks:
-        errors |= {len(lines) + row: problem for row, problem in chunk.errors.items()}
-        for role in columns.keys() | chunk.columns.keys():
-            if role not in columns:
-                columns[role] = [None] * len(lines)
-            columns[role] += chunk.columns.get(role) or [None] * len(chunk.lines)
-        lines += chunk.lines
-    return Chunk(columns, lines, errors)
+def _checked(chunk: Chunk) -> Chunk:
+    if chunk.errors:
+        row = min(chunk.errors)
+        raise WhowroteError(f"{chunk.where(row)}: {chunk.errors[row]}")
+    return chunk
 
 
 def collect(
-    reader: Reader, label: str | None, chunks: Iterable[Chunk] | None = None
-) -> tuple[Rows, list[str]]:
-    """All rows, or the first fault, and notes. Rows with no real `label` or text are left out."""
-
-    def checked(chunk: Chunk) -> Chunk:
-        if chunk.errors:
-            row = min(chunk.errors)
-            raise reader.wanted.error(f"{reader.unit} {chunk.lines[row]}: {chunk.errors[row]}")
-        return chunk
-
-    whole = join(map(checked, chunks or reader))
-    if not whole.lines:
-        raise reader.wanted.error("there are no rows to read")
-    rows, notes = Rows(whole.columns, list(whole.lines)), reader.notes
-    if label is None or not any(rows.columns.get(label, ())):
-        if label in reader.wanted.required:
-            raise reader.wanted.error(f"the {label} column is empty")
-        return rows, notes
-
-    labels, texts = rows.columns[label], rows.columns["text"]
-    reasons = {
-        f"no {label}": [row for row, name in enumerate(labels) if name is None],
-        "no text of their own": [
-            row for row, text in enumerate(texts) if not text or text.isspace()
-        ],
-    }
-    if reader.questioned:
-        del reasons["no text of their own"]
-    if not reader.wanted.options.keep_placeholders:
-        names = {name for name in set(labels) if name and name.casefold() in PLACEHOLDERS}
-        reasons["a placeholder such as [deleted] (--keep-placeholders keeps them)"] = [
-            row
-            for row, (name, text) in enumerate(zip(labels, texts, strict=True))
-            if name in names or text in ("[deleted]", "[removed]")
-        ]
-    notes += [
-        f"left out {len(found):,} row(s) with {reason}, "
-        f"first at {reader.unit} {rows.lines[found[0]]}"
-        for reason, found in reasons.items()
-        if found
-    ]
-    rows = rows.without({row for found in reasons.values() for row in found})
-    if not rows.lines:
-        raise reader.wanted.error(f"nothing is left: {'; '.join(notes)}")
-    return rows, notes
+    reader: Reader, label: str | None, found: Iterable[Chunk] | None = None
+) -> dict[str, list[Any]]:
+    """All rows by role, or the first fault. Rows with no real `label` or text are left out."""
+    wanted, chunks = reader.wanted, [_checked(chunk) for chunk in found or reader if len(chunk)]
+    if not chunks:
+        raise reader.nothing_read()
+    if label and any(any(chunk.columns.get(label, ())) for chunk in chunks):
+        sieve = Sieve(wanted, label)
+        chunks = [kept for kept in map(sieve, chunks) if len(kept)]
+        sieve.add_notes()
+        if not chunks:
+            raise wanted.error(f"nothing is left: {'; '.join(wanted.tally.notes())}")
+    elif label in wanted.required:
+        if chunks[0].origin.unit == "file":
+            raise wanted.error("the texts have no authors; put each author's in a subfolder")
+        raise wanted.error("; ".join([f"the {label} column is empty", *wanted.tally.remarks]))
+    People(wanted.tally).label(chunks)
+    for _, run in groupby(chunks, lambda chunk: chunk.origin):
+        _normalise_dates([chunk for chunk in run if "date" in chunk.columns], wanted)
+    return join_columns(chunks)
 
 
-def read_corpus(
-    source: PathLike, options: ReadOptions, *, needs_authors: bool, questioned: bool = False
-) -> Corpus:
+def _normalise_dates(chunks: list[Chunk], wanted: Wanted) -> None:
+    """One file's together, since they share a form."""
+
+    def where(row: int) -> str:
+        for chunk in chunks:
+            if row < len(chunk):
+                break
+            row -= len(chunk)
+        return chunk.where(row)
+
+    values = [value for chunk in chunks for value in chunk.columns["date"]]
+    values, start = dates.normalise(values, where, wanted), 0
+    for chunk in chunks:
+        chunk.columns["date"] = values[start : start + len(chunk)]
+        start += len(chunk)
+
+
+def corpus_reader(
+    sources: Sources, options: ReadOptions, *, needs_authors: bool, questioned: bool = False
+) -> Reader:
     required = ("text", "author") if needs_authors else ("text",)
     optional = ("topic", "date") if needs_authors else ("author", "id", "topic", "date")
-    reader = Reader(source, options, required, optional, questioned=questioned)
-    rows, notes = collect(reader, "author" if needs_authors or not questioned else None)
+    return Reader(sources, options, required, optional, questioned=questioned)
+
+
+def as_corpus(reader: Reader, found: Iterable[Chunk] | None = None) -> Corpus:
+    sifted = "author" in reader.wanted.required or not reader.wanted.questioned
     columns = {
         role: values
-        for role, values in rows.columns.items()
+        for role, values in collect(reader, "author" if sifted else None, found).items()
         if role == "text" or any(v is not None for v in values)
     }
-    if "date" in columns:
-        columns["date"] = dates.normalise(columns["date"], rows.lines, reader.unit, reader.wanted)
-    report(reader, notes)
     return Corpus(columns["text"], *map(columns.get, ("author", "id", "topic", "date")))
 
 
-def report(reader: Reader, notes: list[str]) -> None:
-    for note in notes:
+def read_corpus(
+    sources: Sources, options: ReadOptions, *, needs_authors: bool, questioned: bool = False
+) -> Corpus:
+    reader = corpus_reader(sources, options, needs_authors=needs_authors, questioned=questioned)
+    corpus = as_corpus(reader)
+    report(reader)
+    return corpus
+
+
+def report(reader: Reader) -> None:
+    for note in reader.wanted.tally.notes():
         logging.getLogger("whowrote").warning("%s: %s", reader.wanted.place, note)
 
 
-def read(source: PathLike, *, questioned: bool = False, **options: Any) -> Corpus:
-    """Read a file, a folder, or "-" for standard input. The options are those of `ReadOptions`.
+def read(source: Sources, *, questioned: bool = False, **options: Any) -> Corpus:
+    """Read a table, export, document, folder, zip or pattern, or a list of them, as one corpus.
 
-    What is left out is logged as a warning. With `questioned=True` every row is kept, and a PAN
-    problem gives its unknown texts.
+    "-" is standard input. The options are those of `ReadOptions`. What is left out is logged as a
+    warning. With `questioned=True` rows are kept whoever wrote them, and a PAN problem gives its
+    unknown texts.
     """
     accepted = [option.name for option in fields(ReadOptions)]
     for name in options.keys() - accepted:

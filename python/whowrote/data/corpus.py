@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from whowrote.data.columns import as_list
+from whowrote.data.display import Displayed
 
 
-@dataclass(frozen=True)
-class Corpus:
+@dataclass(frozen=True, repr=False)
+class Corpus(Displayed):
     """Parallel lists, one entry a message. A column that the source lacks is None."""
 
     texts: list[str]

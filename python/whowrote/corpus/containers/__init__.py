@@ -1,0 +1,1 @@
+"""What formats are built from: text, JSON, XML, HTML and zips, each read within limits."""

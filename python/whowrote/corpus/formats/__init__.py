@@ -1,0 +1,153 @@
+"""The formats. Each is one module that follows `FormatModule`, imported only when it is needed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from importlib import import_module
+from typing import Protocol, cast
+
+from whowrote.corpus.chunks import Chunk, Origin
+from whowrote.corpus.columns import Wanted
+from whowrote.corpus.containers import text
+from whowrote.corpus.sources import Source
+
+
+class FormatModule(Protocol):
+    """An export may also have `own_folders(source)`: the folders, relative to the file, in which
+    all else is the service's or an attachment."""
+
+    UNIT: str  # What the numbers of its rows count, such as "line".
+
+    def recognises(self, source: Source, head: str) -> bool:
+        """Whether a file that starts so is one. Asked only if its suffix does not say otherwise."""
+
+    def read(self, source: Source, wanted: Wanted) -> Iterator[Chunk]: ...
+
+
+class Kind(Enum):
+    EXPORT = auto()  # Told by its content. It knows its own fields and notices.
+    TABLE = auto()  # Rows, whose columns are found by name.
+    DOCUMENT = auto()  # One text, whose author is the subfolder that it is in.
+
+
+@dataclass(frozen=True)
+class Format:
+    module_name: str
+    title: str
+    kind: Kind
+    suffixes: str
+
+    @property
+    def module(self) -> FormatModule:
+        return cast(FormatModule, import_module(f"{__name__}.{self.module_name}"))
+
+    def own_folders(self, source: Source) -> Iterable[str]:
+        return getattr(self.module, "own_folders", lambda source: ())(source)
+
+    def read(self, source: Source, wanted: Wanted) -> Iterator[Chunk]:
+        service = self.title if self.kind is Kind.EXPORT else None
+        origin = Origin(source.name, self.module.UNIT, service)
+        wanted.tally.formats[self.title] += 1
+        for chunk in self.module.read(source, replace(wanted, place=source.name)):
+            chunk.origin = origin
+            yield chunk
+
+
+JSON = ".json .jsonl .ndjson"
+# By the names that --input-format takes, in the order in which they are tried.
+FORMATS = {
+    "whatsapp": Format("whatsapp", "WhatsApp", Kind.EXPORT, ".txt"),
+    "telegram": Format("telegram", "Telegram", Kind.EXPORT, ".json"),
+    "discord": Format("discord", "Discord", Kind.EXPORT, ".json .csv .txt"),
+    "discord-package": Format("discord_package", "Discord", Kind.EXPORT, ".json .csv"),
+    "slack": Format("slack", "Slack", Kind.EXPORT, ".json"),
+    "messenger": Format("messenger", "Messenger or Instagram", Kind.EXPORT, ".json"),
+    "x-archive": Format("x_archive", "X", Kind.EXPORT, ".js"),
+    "twarc": Format("twarc", "X", Kind.EXPORT, f"{JSON} .csv"),
+    "reddit": Format("reddit", "Reddit", Kind.EXPORT, JSON),
+    "yt-dlp": Format("yt_dlp", "YouTube", Kind.EXPORT, ".json"),
+    "takeout": Format("takeout", "YouTube", Kind.EXPORT, ".csv"),
+    "mastodon": Format("mastodon", "Mastodon", Kind.EXPORT, ".json"),
+    "disqus": Format("disqus", "Disqus", Kind.EXPORT, ".xml"),
+    "wordpress": Format("wordpress", "WordPress", Kind.EXPORT, ".xml .wxr"),
+    "stack-exchange": Format("stack_exchange", "Stack Exchange", Kind.EXPORT, ".xml"),
+    "mbox": Format("mbox", "mail", Kind.EXPORT, ".mbox .mbx .txt"),
+    "eml": Format("eml", "mail", Kind.EXPORT, ".eml"),
+    "txt": Format("plain", "plain text", Kind.DOCUMENT, ".txt"),
+    "docx": Format("word", "Word", Kind.DOCUMENT, ".docx .docm"),
+    "pdf": Format("pdf", "PDF", Kind.DOCUMENT, ".pdf"),
+    "parquet": Format("parquet", "Parquet", Kind.TABLE, ".parquet"),
+    "xlsx": Format("workbook", "workbook", Kind.TABLE, ".xlsx .xlsm .xls .ods"),
+    "jsonl": Format("json_lines", "JSON Lines", Kind.TABLE, JSON),
+    "json": Format("json_document", "JSON", Kind.TABLE, JSON),
+    "lines": Format("lines", "a text a line", Kind.TABLE, ".lines"),
+    "csv": Format("delimited", "CSV", Kind.TABLE, ".csv"),
+    "tsv": Format("delimited", "TSV", Kind.TABLE, ".tsv .tab"),
+}
+SUFFIXES = {suffix for format in FORMATS.values() for suffix in format.suffixes.split()}
+# A suffix that settles the matter, so that the file need not be text.
+SETTLED = {
+    suffix: FORMATS[name]
+    for name in ("docx", "pdf", "parquet", "xlsx", "eml", "tsv")
+    for suffix in FORMATS[name].suffixes.split()
+}
+UNREAD = {
+    ".html .htm": "web pages are not read; export the chat again, and choose JSON",
+    ".tar .tgz .7z .rar": "only zips are read in place; unpack it, and give the folder",
+    ".doc .rtf .odt .pages": "save it as .docx, PDF or plain text",
+    ".msg .pst .ost": "save the mail as .eml or mbox",
+}
+
+
+def _chosen(wanted: Wanted) -> Format | None:
+    name = wanted.options.input_format
+    if name is not None and name not in FORMATS:
+        raise wanted.error(f"no format {name!r}; choose from {', '.join(FORMATS)}")
+    return FORMATS[name] if name else None
+
+
+def _recognised(source: Source, head: str) -> Format | None:
+    suffix = source.suffix
+    for format in FORMATS.values():
+        fits = suffix not in SUFFIXES or suffix in format.suffixes.split()
+        if fits and format.module.recognises(source, head):
+            return format
+    return None
+
+
+def may_be_read(source: Source) -> bool:
+    """Of a file in a folder or zip. Dumps and mailboxes often have no suffix."""
+    return source.suffix in ("", *SUFFIXES) or source.location.parent.name in ("cur", "new")
+
+
+def identify_found(source: Source, wanted: Wanted) -> Format | None:
+    """The format of a file in a folder or zip, if it has one."""
+    if not may_be_read(source):
+        return None
+    found = SETTLED.get(source.suffix) or _recognised(source, text.head(source))
+    # The option may be meant for another input, so here it only says how to read a table.
+    chosen = _chosen(wanted)
+    is_binary = source.suffix in SETTLED and found is not FORMATS["tsv"]
+    is_plain = found is FORMATS["txt"]
+    return chosen if chosen and found and not is_binary and not is_plain else found
+
+
+def identify_named(source: Source, wanted: Wanted) -> Format:
+    """The format of a file that was asked for by name, or of standard input."""
+    if found := _chosen(wanted) or SETTLED.get(source.suffix):
+        return found
+    head = text.head(source)
+    if found := _recognised(source, head):
+        return found
+    for suffixes, advice in UNREAD.items():
+        if source.suffix in suffixes.split():
+            raise source.error(advice)
+    if source.suffix in SUFFIXES or head.startswith("<?xml"):
+        raise source.error("not an export of a known kind; see the input formats in the docs")
+    from whowrote.corpus.formats.delimited import has_header
+
+    expects_table = wanted.named("text") or len(wanted.required) > 1 or source.path != "-"
+    if expects_table or has_header(head, wanted):
+        return FORMATS["csv"]
+    wanted.tally.remark("found no header, so took each line for one text")
+    return FORMATS["lines"]

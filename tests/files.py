@@ -1,0 +1,73 @@
+"""Files for the tests of reading."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+EXPORTS = Path(__file__).parent / "exports"
+
+
+def samples():
+    """Each sample export, and its expected rows."""
+    for expected in sorted(EXPORTS.rglob("*.expected.jsonl")):
+        stem = expected.name.removesuffix(".expected.jsonl")
+        source = next(p for p in expected.parent.iterdir() if stem in (p.name, p.stem))
+        yield source, [json.loads(line) for line in expected.read_text("utf-8").splitlines()]
+
+
+def write(folder, name, content):
+    """Bytes, text, or anything else as JSON."""
+    if not isinstance(content, bytes):
+        content = (content if isinstance(content, str) else json.dumps(content)).encode()
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_bytes(content)
+    return folder / name
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as file:
+        for name, content in members.items():
+            file.writestr(
+                name, content if isinstance(content, str | bytes) else json.dumps(content)
+            )
+    return data.getvalue()
+
+
+def word(body):
+    namespaces = (
+        'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+        'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    )
+    document = f"<w:document {namespaces}><w:body>{body}</w:body></w:document>"
+    return zipped({"word/document.xml": document})
+
+
+def pdf(*pages):
+    """From each page's lines."""
+    from pypdf import PdfWriter
+    from pypdf.generic import ContentStream, DictionaryObject, NameObject
+
+    def names(**entries):
+        return DictionaryObject(
+            {
+                NameObject(f"/{k}"): NameObject(v) if isinstance(v, str) else v
+                for k, v in entries.items()
+            }
+        )
+
+    writer, data = PdfWriter(), io.BytesIO()
+    font = names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica")
+    for lines in pages:
+        page, content = writer.add_blank_page(595, 842), ContentStream(None, writer)
+        shown = "".join(f"({line}) Tj 0 -14 Td " for line in lines)
+        content.set_data(f"BT /F1 11 Tf 70 770 Td {shown}ET".encode())
+        page[NameObject("/Resources")] = names(Font=names(F1=font))
+        page.replace_contents(content)
+    writer.write(data)
+    return data.getvalue()
+
+
+def rows(corpus):
+    return list(zip(corpus.authors or [None] * len(corpus), corpus.texts, strict=True))
