@@ -141,3 +141,18 @@ def test_the_model_grows_with_the_text_and_not_with_authors_too():
 def test_the_disputed_federalist_papers_go_to_madison(task):
     model = fit(task("federalist", "known"))
     assert np.sum(model.predict(task("federalist", "questioned").texts) == "Madison") >= 10
+
+
+def test_a_part_of_a_corpus_can_be_trained_as_the_whole_would_be(known):
+    authors = np.unique(known.authors, return_inverse=True)[1].astype(np.int32)
+
+    def gather(**choices):
+        given = Texts(known.texts), authors, 30, np.zeros_like(authors), False, 0, 1
+        return ngram_training.Evidence(*given, **choices)
+
+    usual, pruned, split = gather(), gather(keeps_rare=False), gather(league_size=16)
+    assert (usual.keeps_rare, usual.league_size) == (True, 256)
+    assert (pruned.keeps_rare, split.league_size) == (False, 16)
+    assert len(pruned.index().keys) < len(usual.index().keys)
+    features = np.arange(30)
+    assert not np.allclose(*(e.float_weights(network(), features) for e in (usual, split)))

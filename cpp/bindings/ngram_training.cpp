@@ -1,4 +1,6 @@
 // The n-gram method's training, and ways into it for tests and tools/train_weighting.py.
+#include <pybind11/stl.h>
+
 #include "bindings/records.hpp"
 #include "bindings/training.hpp"
 #include "models/ngram/inspection.hpp"
@@ -10,13 +12,18 @@ py::handle index_record, inputs_record;
 
 std::unique_ptr<Evidence> gather(const TextBatch& batch, const Array<std::int32_t>& authors,
                                  std::size_t author_count, const Array<std::int32_t>& topics,
-                                 bool topic_blind, std::uint64_t seed, std::size_t threads) {
+                                 bool topic_blind, std::uint64_t seed, std::size_t threads,
+                                 std::optional<bool> keeps_rare,
+                                 std::optional<std::size_t> league_size) {
   check_authors(batch, authors, author_count);
   require(author_count <= kMaxAuthors, "too many authors");
+  require(!league_size || (*league_size >= LinearSvms::kLanes && *league_size <= kMaxAuthors),
+          "league_size is out of range");
   check_codes(batch, topics, batch.texts.size());
   return in_parallel(threads, [&](const Workers& workers) {
     return std::make_unique<Evidence>(batch.texts, view(authors), author_count, view(topics),
-                                      topic_blind, seed, workers);
+                                      topic_blind, seed, SizeChoices{keeps_rare, league_size},
+                                      workers);
   });
 }
 
@@ -69,7 +76,11 @@ void bind(py::module_& module) {
              py::arg("classes"), py::arg("class_count"), py::arg("cost"), py::arg("epochs"));
   py::class_<Evidence>(module, "Evidence")
       .def(py::init(&gather), py::arg("texts"), py::arg("authors"), py::arg("author_count"),
-           py::arg("topics"), py::arg("topic_blind"), py::arg("seed"), py::arg("threads"))
+           py::arg("topics"), py::arg("topic_blind"), py::arg("seed"), py::arg("threads"),
+           py::arg("keeps_rare") = py::none(), py::arg("league_size") = py::none())
+      .def_property_readonly("keeps_rare",
+                             [](const Evidence& evidence) { return evidence.index.keeps_rare; })
+      .def_readonly("league_size", &Evidence::league_size)
       .def("index", index)
       .def("exposures",
            [](const Evidence& evidence) { return to_array(std::vector(evidence.exposures)); })

@@ -143,12 +143,13 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
 
   std::size_t vocabulary = 0;
   for (const LevelCounts& level : counts) vocabulary += level.keys.size();
+  keeps_rare = vocabulary <= small_vocabulary;
   starts.push_back(0);
   piece_sizes.resize(text_of_piece.size());
   for (std::size_t level = 0; level < kLevelCount; ++level) {
     LevelCounts& counted = counts[level];
-    const bool keep_all = vocabulary <= small_vocabulary ||
-                          (kLevels[level].view == kWordView && kLevels[level].order == 1);
+    const bool keep_all =
+        keeps_rare || (kLevels[level].view == kWordView && kLevels[level].order == 1);
     counted.features.assign(counted.keys.size(), kNone);
     for (std::size_t id = 0; id < counted.keys.size(); ++id) {
       if (!keep_all && counted.frequencies[id] < 2) continue;

@@ -50,6 +50,7 @@ struct NgramIndex {
   }
 
   bool topic_blind;
+  bool keeps_rare = false;  // Whether the vocabulary was small.
   std::vector<Symbol> common_tokens;
   // Pieces are numbered by author, then in the order given.
   std::vector<std::uint32_t> text_of_piece;

@@ -31,12 +31,20 @@ float cross_products(const Values& values) {
   return products;
 }
 
+std::size_t small_vocabulary(const SizeChoices& choices) {
+  if (!choices.keeps_rare) return kSmallVocabulary;
+  return *choices.keeps_rare ? ~std::size_t{0} : 0;
+}
+
 }  // namespace
 
 Evidence::Evidence(Texts texts, std::span<const std::int32_t> authors, std::size_t author_count,
                    std::span<const std::int32_t> topics, bool topic_blind, std::uint64_t seed,
-                   const Workers& workers)
-    : index(texts, authors, topic_blind, kSmallVocabulary, workers), sizes_(author_count) {
+                   const SizeChoices& choices, const Workers& workers)
+    : index(texts, authors, topic_blind, small_vocabulary(choices), workers),
+      // Past one league, smaller ones lose little and train in half the time.
+      league_size(choices.league_size.value_or(author_count <= 256 ? 256 : 128)),
+      sizes_(author_count) {
   describe_pieces(authors, topics);
   choose_dense_features(workers);
   find_extensions();
@@ -151,11 +159,10 @@ void Evidence::train_svms(std::uint64_t seed, const Workers& workers) {
   std::vector<std::int32_t> classes(pieces_.size());
   std::ranges::transform(pieces_, classes.begin(), &Piece::author);
   const std::size_t authors = sizes_.size();
-  // Past one league, smaller ones lose little and train in half the time.
   const SvmSettings settings{.cost = 1.5,
                              .offset = -0.7f * (1 - 2.0f / authors),
                              .epochs = 4,
-                             .league_size = authors <= 256 ? 256u : 128u,
+                             .league_size = league_size,
                              .seed = seed};
   svms_ = LinearSvms({starts, features, scales, classes}, authors, settings, workers);
 

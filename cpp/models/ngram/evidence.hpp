@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -31,11 +32,18 @@ struct FeatureEvidence {
   std::vector<AuthorUse> uses;
 };
 
+// What the size of the corpus decides, unless it is given: a model of part of a corpus can then be
+// built as the whole's is.
+struct SizeChoices {
+  std::optional<bool> keeps_rare;
+  std::optional<std::size_t> league_size;
+};
+
 class Evidence {
  public:
   Evidence(Texts texts, std::span<const std::int32_t> authors, std::size_t author_count,
            std::span<const std::int32_t> topics, bool topic_blind, std::uint64_t seed,
-           const Workers& workers);
+           const SizeChoices& choices, const Workers& workers);
 
   // One thread's way to the figures.
   class Reader {
@@ -58,6 +66,7 @@ class Evidence {
   };
 
   NgramIndex index;
+  std::size_t league_size;
   // Widely used features, commonest first. They get an SVM weight and a row for all authors.
   std::vector<std::uint32_t> dense_features;
   std::vector<std::uint32_t> dense_rows;  // The inverse, or NgramIndex::kNone.
