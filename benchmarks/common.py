@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 
 from rich.console import Console
@@ -33,6 +34,18 @@ def load(task: str, part: str) -> Corpus:
     return Corpus(*map(column, ("text", "author", "id", "topic", "date")))
 
 
+def by_author(corpus: Corpus) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for text, author in zip(corpus.texts, corpus.authors, strict=True):
+        grouped.setdefault(author, []).append(text)
+    return grouped
+
+
+@cache
+def histories(task: str, part: str) -> dict[str, list[str]]:
+    return by_author(load(task, part))
+
+
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     def once() -> float:
         start = time.perf_counter()
@@ -51,9 +64,7 @@ def show(title: str, header: Iterable[str], rows: Iterable[Iterable[object]]) ->
 
 def pool(corpus: Corpus) -> Corpus:
     """Each author's texts joined into one."""
-    joined: dict[str, list[str]] = {}
-    for text, author in zip(corpus.texts, corpus.authors, strict=True):
-        joined.setdefault(author, []).append(text)
+    joined = by_author(corpus)
     return Corpus(["\n".join(texts) for texts in joined.values()], list(joined))
 
 

@@ -150,7 +150,9 @@ def test_a_thread_is_held_out_whole():
 def test_thresholds_keep_their_rate_on_average(strangers, rate):
     draws = np.random.default_rng(0).exponential(size=(200, strangers))
     found = [
-        at_rate(rate, ALARM_RATES, limits.match_thresholds(d, np.arange(strangers), strangers))
+        at_rate(
+            rate, ALARM_RATES, limits.match_thresholds(d, np.arange(strangers), strangers, d > 0)
+        )
         for d in draws
     ]
     assert rate / 5 < np.mean(np.exp(-np.array(found))) <= rate * 1.1

@@ -15,15 +15,15 @@ from whowrote.model import Model, storage
 FIXTURES = Path(__file__).with_name("models")
 
 
-def test_a_saved_or_pickled_model_is_whole(any_model, questioned, tmp_path):
+def test_a_saved_or_pickled_model_is_whole(any_model, known, questioned, tmp_path):
     any_model.save(tmp_path / "model")
     expected = any_model.rank(questioned.texts, questioned.authors)
     for copy in (whowrote.load(tmp_path / "model"), pickle.loads(pickle.dumps(any_model))):
         ranking = copy.rank(questioned.texts, questioned.authors)
         for name in ("authors", "scores", "probabilities", "matches", "shortlist"):
             np.testing.assert_array_equal(getattr(ranking, name), getattr(expected, name))
-        assert copy.explain(questioned.texts[0], "w000") == any_model.explain(
-            questioned.texts[0], "w000"
+        assert copy.explain(questioned.texts[0], "w000", known=known) == any_model.explain(
+            questioned.texts[0], "w000", known=known
         )
 
 
@@ -39,7 +39,13 @@ def test_models_of_format_1_still_open_and_answer_alike(method):
     model = whowrote.load(FIXTURES / f"format-1-{method}.whowrote")
     ranking = model.rank(expected["texts"], expected["groups"], top=3)
     for name, values in expected[method].items():
-        assert np.ravel(getattr(ranking, name)).tolist() == pytest.approx(values, abs=1e-4)
+        # The guards may lower what is believed of a query, but they never change its order.
+        rows = slice(None) if name in ("authors", "scores", "shortlist") else ranking.doubt == 0
+        found, saved = getattr(ranking, name), np.array(values, object).reshape(len(ranking), -1)
+        assert np.ravel(found[rows]).tolist() == pytest.approx(
+            saved[rows].ravel().tolist(), abs=1e-4
+        )
+    assert ranking.matched.any() or method != "ngram"
     assert ranking.copied.any()
     assert any(h.examples for h in model.explain(expected["texts"][0], "OldOakley").habits_for)
 
@@ -51,7 +57,7 @@ def test_models_of_format_1_still_open_and_answer_alike(method):
         (lambda data: pickle.dumps([1] * 99), "not a whowrote model"),
         (lambda data: data[: len(data) // 2], "truncated or altered"),
         (lambda data: data[:-99] + bytes([data[-99] ^ 1]) + data[-98:], "truncated or altered"),
-        (lambda data: data[:12] + struct.pack("<I", 2) + data[16:], "format 2.*upgrade"),
+        (lambda data: data[:12] + struct.pack("<I", 9) + data[16:], "format 9.*upgrade"),
         (lambda data: data[:16] + struct.pack("<Q", 5) + data[24:], "damaged"),
     ],
 )
@@ -89,14 +95,16 @@ def mutate(draw, values, arrays):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("method", ["ngram", "one-class", "pairwise"])
 def test_fuzzed_models_with_valid_checksums_work_or_are_refused(method):
-    original = storage.decode((FIXTURES / f"format-1-{method}.whowrote").read_bytes(), "fixture")
+    version, *original = storage.decode(
+        (FIXTURES / f"format-1-{method}.whowrote").read_bytes(), "fixture"
+    )
     texts = json.loads((FIXTURES / "format-1.json").read_text())["texts"]
     draw, outcomes = random.Random(0), set()
     for _ in range(300):
         model = Attributor()
         try:
             model.model_ = Model.decode(
-                b"".join(storage.encode(*mutate(draw, *original))), "fuzzed"
+                b"".join(storage.encode(*mutate(draw, *original), version)), "fuzzed"
             )
             model.rank(texts)
             model.verify(texts, model.classes_[0])

@@ -2,15 +2,34 @@
 
 #include <pybind11/stl.h>
 
-#include "bindings/common.hpp"
+#include "bindings/preparation.hpp"
 
 namespace whowrote {
 namespace {
 
-Pipeline open(const Scorer& scorer, const py::dict& arrays, float familiarity) {
-  return {scorer,
-          {borrow<std::uint64_t>(arrays, "spellings"), borrow<std::uint32_t>(arrays, "passages"),
-           familiarity}};
+Postings postings(const py::dict& arrays, const std::string& name) {
+  const Postings found{borrow<std::uint32_t>(arrays, (name + "_starts").c_str()),
+                       borrow<Entry>(arrays, name.c_str())};
+  require(found.starts.size() > 1, "a table of the model's guards is damaged");
+  return found;
+}
+
+Pipeline open(const Scorer& scorer, const py::dict& arrays, float familiarity, bool keep_quotes,
+              bool orders_raw_text) {
+  const Pipeline pipeline{.scorer = scorer,
+                          .preparation = {&html_entities(), keep_quotes},
+                          .orders_raw_text = orders_raw_text,
+                          .screen = {borrow<std::uint64_t>(arrays, "spellings"),
+                                     borrow<std::uint32_t>(arrays, "passages"), familiarity},
+                          .boilerplate = postings(arrays, "boilerplate"),
+                          .pairs = postings(arrays, "pairs"),
+                          .witness = {postings(arrays, "habits"), borrow<float>(arrays, "reaches"),
+                                      borrow<std::uint32_t>(arrays, "alphabet")},
+                          .demands = borrow<float>(arrays, "demands")};
+  require(pipeline.demands.size() == scorer.authors() &&
+              pipeline.witness.reaches.size() == scorer.authors(),
+          "the model's guards do not match its authors");
+  return pipeline;
 }
 
 py::dict examine(const Pipeline& pipeline, const TextBatch& batch,
@@ -31,15 +50,22 @@ py::dict examine(const Pipeline& pipeline, const TextBatch& batch,
                   "probabilities"_a = probabilities, "every_score"_a = table);
 }
 
-py::list judged_texts(const Pipeline& pipeline, const TextBatch& batch) {
-  py::list strings;
-  for (const auto& text : pipeline.judged_texts(batch.texts)) strings.append(to_string(text));
-  return strings;
+py::dict account(const Pipeline& pipeline, const TextBatch& batch, std::size_t author) {
+  const Account found =
+      in_parallel(1, [&](const Workers&) { return pipeline.account(batch.texts, author); });
+  py::list texts;
+  for (const auto& text : found.texts) texts.append(to_string(text));
+  const Testimony& testimony = found.testimony;
+  return py::dict("texts"_a = texts, "removed"_a = found.removed,
+                  "support"_a = found.corroboration.support,
+                  "doubt"_a = static_cast<int>(found.corroboration.doubt),
+                  "is_apart"_a = found.corroboration.is_apart,
+                  "passage"_a = py::make_tuple(testimony.text, testimony.begin, testimony.end));
 }
 
 void bind(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(Finding, length, unknown, log10_ratio, focus_score, shortlist, status,
-                       matched, pooled, copied);
+  PYBIND11_NUMPY_DTYPE(Finding, length, unknown, log10_ratio, focus_score, strength, support,
+                       shortlist, status, removed, doubt, matched, pooled);
   py::class_<Limits>(module, "Limits")
       .def(py::init<float, float, float>(), "amount"_a, "shortlist_gap"_a, "threshold"_a);
   py::class_<Standard>(module, "Standard")
@@ -49,15 +75,17 @@ void bind(py::module_& module) {
            }),
            "scale"_a, "bands"_a);
   using Optional = std::optional<Standard>;
+  using Suspects = std::optional<std::vector<std::int32_t>>;
   py::class_<Request>(module, "Request")
-      .def(py::init<std::size_t, std::optional<std::size_t>, float, float, Optional, Optional>(),
-           "top"_a, "focus"_a, "stranger_prior"_a, "shortlist_probability"_a, "single"_a,
-           "pooled"_a);
+      .def(py::init<std::size_t, Suspects, std::optional<std::size_t>, float, float, float, bool,
+                    Optional, Optional>(),
+           "top"_a, "suspects"_a, "focus"_a, "stranger_prior"_a, "shortlist_probability"_a,
+           "caution"_a, "thorough"_a, "single"_a, "pooled"_a);
   py::class_<Pipeline>(module, "Pipeline")
-      .def(py::init(&open), "scorer"_a, "arrays"_a, "familiarity"_a, py::keep_alive<1, 2>(),
-           py::keep_alive<1, 3>())
+      .def(py::init(&open), "scorer"_a, "arrays"_a, "familiarity"_a, "keep_quotes"_a,
+           "orders_raw_text"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
       .def("examine", examine, "texts"_a, "starts"_a, "request"_a, "every_score"_a, "threads"_a)
-      .def("judged_texts", judged_texts, "texts"_a);
+      .def("account", account, "texts"_a, "author"_a);
 }
 
 const Submodule pipeline("pipeline", bind);

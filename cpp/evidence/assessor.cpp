@@ -1,5 +1,7 @@
 #include "evidence/assessor.hpp"
 
+#include <utility>
+
 namespace whowrote {
 namespace {
 
@@ -13,45 +15,100 @@ Status status_of(const Query& query, const Request& request) {
   return too_short ? Status::kTooShort : Status::kAssessed;
 }
 
+float logistic(float log_odds) { return 1 / (1 + std::exp(-log_odds)); }
+
 }  // namespace
 
 Assessor::Assessor(const Request& request, std::size_t authors)
-    : request_(request), top_(authors), softmax_(authors) {}
+    : request_(request),
+      suspect_count_(request.suspects ? request.suspects->size() : authors),
+      suspects_(1, suspect_count_),
+      top_(suspect_count_),
+      softmax_(authors),
+      suspects_softmax_(suspect_count_) {}
 
-void Assessor::assess(const Query& query, std::span<const float> row, const Answer& answer) {
-  top_.select(row, answer.authors);
-  for (std::size_t i = 0; i < answer.authors.size(); ++i) answer.scores[i] = row[answer.authors[i]];
-  if (!answer.every_score.empty()) std::ranges::copy(row, answer.every_score.begin());
-  const Status status = status_of(query, request_);
+std::span<const float> Assessor::suspects_of(std::span<const float> row) {
+  if (!request_.suspects) return row;
+  for (std::size_t i = 0; i < suspect_count_; ++i) suspects_[0][i] = row[(*request_.suspects)[i]];
+  return suspects_[0];
+}
+
+float Assessor::unknown(float known) const {
+  const float prior = request_.stranger_prior, stranger = prior * (1 - known);
+  return stranger / std::max(stranger + (1 - prior) * known, kTiny);
+}
+
+void Assessor::withdraw(Status status, const Answer& answer) const {
   Finding& found = answer.finding;
-  found = {.length = static_cast<std::int64_t>(query.length),
-           .unknown = kNotANumber,
-           .log10_ratio = kNotANumber,
-           .focus_score = row[request_.focus.value_or(answer.authors[0])],
-           .shortlist = static_cast<std::int32_t>(row.size()),
-           .status = static_cast<std::uint8_t>(status),
-           .matched = false,
-           .pooled = query.texts.size() > 1,
-           .copied = query.copied};
-  if (status != Status::kAssessed)
-    return std::ranges::fill(answer.probabilities, kNotANumber), void();
+  found.status = static_cast<std::uint8_t>(status);
+  found.unknown = found.log10_ratio = found.strength = kNotANumber;
+  found.shortlist = static_cast<std::int32_t>(suspect_count_);
+  found.matched = false;
+  std::ranges::fill(answer.probabilities, kNotANumber);
+}
+
+void Assessor::lower(Claim& claim, float most, const Answer& answer) const {
+  if (claim.probability() <= most) return;
+  claim.known = most / claim.share;
+  const float before = std::exchange(answer.finding.unknown, unknown(claim.known));
+  for (float& probability : answer.probabilities)
+    probability *= (1 - answer.finding.unknown) / (1 - before);
+}
+
+Claim Assessor::assess(const Query& query, std::span<const float> row, const Answer& answer) {
+  const auto suspects = suspects_of(row);
+  top_.select(suspects, answer.authors);
+  for (std::size_t i = 0; i < answer.authors.size(); ++i)
+    answer.scores[i] = suspects[answer.authors[i]];
+  if (!answer.every_score.empty()) std::ranges::copy(row, answer.every_score.begin());
+  const std::size_t place = answer.authors[0];
+  Claim claim{request_.focus.value_or(request_.suspects ? (*request_.suspects)[place] : place)};
+  Finding& found = answer.finding;
+  found = {};
+  found.length = static_cast<std::int64_t>(query.length);
+  found.focus_score = row[claim.author];
+  found.log10_ratio = found.support = kNotANumber;
+  found.removed = query.removed;
+  found.pooled = query.texts.size() > 1;
+  if (const Status status = status_of(query, request_); status != Status::kAssessed) {
+    withdraw(status, answer);
+    return claim;
+  }
 
   const Standard& standard = *request_.standard(found.pooled);
   const Scale& scale = standard.scale;
-  const Summary summary = scale.summarise(row, answer.authors[0], query.length, softmax_);
+  const std::size_t first = request_.suspects ? std::ranges::max_element(row) - row.begin() : place;
+  const Summary summary = scale.summarise(row, first, query.length, softmax_);
   const Limits limits = standard.at(summary.amount);
-  const float presence = scale.presence_odds(summary), total = 1 + summary.others;
-  const float prior = request_.stranger_prior, limit = scale.presence_limit;
-  found.unknown =
-      prior / (prior + (1 - prior) * std::exp(std::min(std::max(presence, -limit), limit)));
-  found.matched = match_strength(summary.others, presence) > limits.threshold;
-  if (request_.focus)
-    found.log10_ratio = scale.bounded(scale.log10_ratio(summary, found.focus_score));
-  found.shortlist = static_cast<std::int32_t>(softmax_.count_at_least(
-      std::min(exp_negative(-limits.shortlist_gap), request_.shortlist_probability * total)));
-  for (std::size_t i = 0; i < answer.authors.size(); ++i) {
-    answer.probabilities[i] = softmax_.odds()[answer.authors[i]] / total * (1 - found.unknown);
+  const float ratio = request_.focus || request_.suspects
+                          ? scale.log10_ratio(summary, found.focus_score)
+                          : kNotANumber;
+  found.log10_ratio = scale.bounded(ratio);
+  float others = summary.others, presence;
+  if (request_.suspects) {
+    others = suspects_softmax_.weigh(suspects, place, summary.sharpness);
+    // The mean of the suspects' likelihood ratios.
+    presence = found.log10_ratio * std::log(10.0f) + std::log((1 + others) / suspect_count_);
+    found.strength = ratio;
+  } else {
+    presence = scale.presence_odds(summary);
+    found.strength = match_strength(others, presence);
+    presence = std::min(std::max(presence, -scale.presence_limit), scale.presence_limit);
   }
+  claim.known = logistic(presence);
+  claim.share = 1 / (1 + others);
+  found.matched = found.strength > limits.threshold;
+  found.unknown = unknown(claim.known);
+
+  // The gap is measured from first place among all authors, as it was calibrated.
+  const Softmax& odds = request_.suspects ? suspects_softmax_ : softmax_;
+  const float reach = limits.shortlist_gap - summary.sharpness * (summary.best - suspects[place]);
+  found.shortlist = static_cast<std::int32_t>(odds.count_at_least(std::min(
+      exp_negative(-std::max(reach, 0.0f)), request_.shortlist_probability * (1 + others))));
+  for (std::size_t i = 0; i < answer.authors.size(); ++i) {
+    answer.probabilities[i] = odds.odds()[answer.authors[i]] * claim.share * (1 - found.unknown);
+  }
+  return claim;
 }
 
 }  // namespace whowrote

@@ -6,17 +6,37 @@
 
 namespace whowrote {
 
+// What an answer says for one author, which the guards may then lower.
+struct Claim {
+  std::size_t author;
+  // If half of all queries were by no suspect: the probability that this one is by a suspect, and
+  // then this author's share of it.
+  float known = 0, share = 0;
+
+  float probability() const { return known * share; }
+};
+
 // One thread's assessor.
 class Assessor {
  public:
   Assessor(const Request& request, std::size_t authors);
 
-  void assess(const Query& query, std::span<const float> row, const Answer& answer);
+  Claim assess(const Query& query, std::span<const float> row, const Answer& answer);
+
+  // Moves probability from the suspects to `unknown`, until the claim's is at most `most`.
+  void lower(Claim& claim, float most, const Answer& answer) const;
+  // Leaves the bare ranking.
+  void withdraw(Status status, const Answer& answer) const;
 
  private:
+  std::span<const float> suspects_of(std::span<const float> row);
+  float unknown(float known) const;
+
   const Request& request_;
+  const std::size_t suspect_count_;
+  ScoreTable suspects_;
   TopAuthors top_;
-  Softmax softmax_;
+  Softmax softmax_, suspects_softmax_;
 };
 
 }  // namespace whowrote

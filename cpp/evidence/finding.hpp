@@ -9,8 +9,16 @@
 
 namespace whowrote {
 
-// As in whowrote/results/remarks.py, which has the words; a test holds the two together.
-enum class Status : std::uint8_t { kAssessed, kTooShort, kUnfamiliar, kCopy, kUncalibrated };
+// As in whowrote/results/remarks.py, which has the words.
+enum class Status : std::uint8_t {
+  kAssessed,
+  kTooShort,
+  kUnfamiliar,
+  kCopy,
+  kUncalibrated,
+  kApart
+};
+enum class Doubt : std::uint8_t { kNone, kOnePhrase, kFewHabits, kRepeatedText };
 
 // A band of lengths, at the rates that were asked for.
 struct Limits {
@@ -37,9 +45,16 @@ struct Standard {
 
 struct Request {
   std::size_t top;
-  std::optional<std::size_t> focus;  // The author whose ratio is wanted; by default, first place.
+  // The authors who may be named, if not all. A match then rests on the best one's likelihood
+  // ratio, and not on the match strength.
+  std::optional<std::vector<std::int32_t>> suspects;
+  std::optional<std::size_t> focus;  // The author whose ratio is wanted.
   float stranger_prior;
   float shortlist_probability;  // An author this probable is on the shortlist whatever the gap.
+  float caution;  // What the witness must find beyond its bar, at a low false alarm rate.
+  // To save time, only a query that comes near a match is masked and corroborated, unless this is
+  // set.
+  bool thorough;
   std::optional<Standard> single, pooled;  // Neither, without calibration.
 
   const Standard* standard(bool is_pooled) const {
@@ -51,9 +66,11 @@ struct Request {
 struct Finding {
   std::int64_t length;  // Characters besides white space.
   float unknown, log10_ratio, focus_score;
+  float strength;  // What was held against the threshold.
+  float support;   // As in Corroboration: minus infinity for an author apart, and NaN if not asked.
   std::int32_t shortlist;
-  std::uint8_t status;
-  bool matched, pooled, copied;
+  std::uint8_t status, removed, doubt;
+  bool matched, pooled;
 };
 
 // Where one query's answers go.

@@ -1,45 +1,118 @@
 #include "evidence/pipeline.hpp"
 
 #include "evidence/assessor.hpp"
+#include "evidence/query_reader.hpp"
 #include "support/errors.hpp"
 
 namespace whowrote {
 namespace {
 
+// A claim this probable is corroborated, and one that is not upheld falls to it. A judgement.
+constexpr float kEvenOdds = 0.5f;
+// A ratio below this supports nobody, on the verbal scale.
+constexpr float kLeastSupport = 0.3f;
+
 // One thread's way through the stages.
 class Examiner {
  public:
   Examiner(const Pipeline& pipeline, const Request& request, std::size_t turn_size)
-      : screener_(pipeline.screen),
+      : pipeline_(pipeline),
+        request_(request),
+        reader_(pipeline),
         session_(pipeline.scorer.session()),
         assessor_(request, pipeline.scorer.authors()),
+        witness_(pipeline.witness),
         queries_(turn_size),
         table_(turn_size, pipeline.scorer.authors()) {}
 
   template <class AnswerOf>
   void examine(const Queries& all, std::size_t first, std::size_t end, AnswerOf answer_of) {
     const auto queries = std::span(queries_).first(end - first);
+    reader_.start_turn();
     for (std::size_t i = 0; i < queries.size(); ++i) {
-      queries[i].texts.assign(all[first + i].begin(), all[first + i].end());
+      queries[i].reset(all[first + i]);
       if (!queries[i].texts.empty()) prefetch(queries[i].texts.front());
     }
-    screener_.screen(queries);
-    score(queries);
+    if (pipeline_.orders_raw_text && !request_.thorough) {
+      reader_.screen(queries, Copying::kMost);
+    } else {
+      reader_.own_words(queries, request_.thorough);
+    }
+    score(queries, table_[0]);
     for (std::size_t i = 0; i < queries.size(); ++i) {
-      assessor_.assess(queries[i], table_[i], answer_of(first + i));
+      const Answer answer = answer_of(first + i);
+      Claim claim = assessor_.assess(queries[i], table_[i], answer);
+      if (is_notable(claim, answer) && !queries[i].is_masked)
+        look_again(queries[i], table_[i], claim, answer);
+      if (is_notable(claim, answer)) corroborate(queries[i], claim, answer);
     }
   }
 
  private:
-  void score(std::span<const Query> queries) {
+  void score(std::span<const Query> queries, std::span<float> first_row) {
     texts_.clear();
     for (const Query& query : queries) texts_.push_back(query.texts);
-    session_->score(texts_, table_[0].data(), table_.stride());
+    session_->score(texts_, first_row.data(), table_.stride());
   }
 
-  Screener screener_;
+  bool is_notable(const Claim& claim, const Answer& answer) const {
+    const Finding& found = answer.finding;
+    // Calibration's trials have no figures yet.
+    if (found.status == static_cast<std::uint8_t>(Status::kUncalibrated)) return request_.thorough;
+    if (request_.focus) return found.log10_ratio > kLeastSupport;
+    return found.matched || claim.probability() > kEvenOdds;
+  }
+
+  void doubt(Doubt reason, Claim& claim, const Answer& answer) const {
+    answer.finding.doubt = static_cast<std::uint8_t>(reason);
+    answer.finding.matched = false;
+    assessor_.lower(claim, kEvenOdds, answer);
+  }
+
+  // Masks the query, and if that changes it, believes no more than what is left supports.
+  void look_again(Query& query, std::span<float> row, Claim& claim, const Answer& answer) {
+    std::uint8_t removed = pipeline_.orders_raw_text ? reader_.prepare(query) : 0;
+    if (removed) reader_.screen({&query, 1}, Copying::kWhole);
+    if (!(removed |= reader_.mask(query))) return;
+    score({&query, 1}, row);
+    if (removed & (kPassages | kCopies) && !pipeline_.orders_raw_text) {
+      claim = assessor_.assess(query, row, answer);
+      return;
+    }
+    Finding rest, &found = answer.finding;
+    std::int32_t author;
+    float score, probability;
+    const Claim left =
+        assessor_.assess(query, row, {rest, {&author, 1}, {&score, 1}, {&probability, 1}, {}});
+    found.removed = rest.removed;
+    if (query.status == Status::kCopy) return assessor_.withdraw(Status::kCopy, answer);
+    const bool stands = left.author == claim.author && query.status == Status::kAssessed;
+    found.log10_ratio = std::min(found.log10_ratio, stands ? rest.log10_ratio : 0);
+    found.strength = std::min(found.strength, rest.strength);
+    if (!stands || (found.matched && !rest.matched)) doubt(Doubt::kRepeatedText, claim, answer);
+    assessor_.lower(claim, std::max(kEvenOdds, left.probability()), answer);
+  }
+
+  void corroborate(const Query& query, Claim& claim, const Answer& answer) {
+    const Corroboration result = whowrote::corroborate(
+        witness_.testify(query.texts, claim.author), pipeline_.scorer.authors(),
+        pipeline_.demands[claim.author], request_.caution);
+    Finding& found = answer.finding;
+    found.support = result.is_apart ? kLowest : result.support;
+    if (!request_.single) return;
+    if (result.is_apart) return assessor_.withdraw(Status::kApart, answer);
+    const bool ratio_falls = found.log10_ratio > result.most_log10_ratio();
+    if (ratio_falls) found.log10_ratio = result.most_log10_ratio();
+    if (result.doubt != Doubt::kNone && (ratio_falls || !request_.focus))
+      doubt(result.doubt, claim, answer);
+  }
+
+  const Pipeline& pipeline_;
+  const Request& request_;
+  QueryReader reader_;
   std::unique_ptr<Scorer::Session> session_;
   Assessor assessor_;
+  Witness witness_;
   std::vector<Query> queries_;
   std::vector<Texts> texts_;
   ScoreTable table_;
@@ -50,7 +123,10 @@ class Examiner {
 void Pipeline::examine(const Queries& queries, const Request& request, const Answers& answers,
                        const Workers& workers) const {
   const std::size_t authors = scorer.authors(), top = request.top;
-  require(request.focus.value_or(0) < authors && top >= 1 && top <= authors, "no such author");
+  const auto is_author = [&](std::size_t author) { return author < authors; };
+  require(is_author(request.focus.value_or(0)) &&
+              (!request.suspects || std::ranges::all_of(*request.suspects, is_author)),
+          "no such author");
   const auto answer_of = [&](std::size_t i) {
     return Answer{answers.findings[i],
                   {answers.authors + i * top, top},
@@ -67,13 +143,17 @@ void Pipeline::examine(const Queries& queries, const Request& request, const Ans
   });
 }
 
-std::vector<std::u32string> Pipeline::judged_texts(Texts texts) const {
+Account Pipeline::account(Texts texts, std::size_t author) const {
+  require(author < scorer.authors(), "no such author");
   Query query{{texts.begin(), texts.end()}};
-  Screener(screen).screen({&query, 1});
+  QueryReader reader(*this);
+  reader.own_words({&query, 1}, true);
+  const Testimony testimony = Witness(witness).testify(query.texts, author);
+  Account found{
+      {}, query.removed, testimony, corroborate(testimony, scorer.authors(), demands[author], 0)};
   Decoder decode;
-  std::vector<std::u32string> judged;
-  for (const Text& text : query.texts) judged.emplace_back(decode(text));
-  return judged;
+  for (const Text& text : query.texts) found.texts.emplace_back(decode(text));
+  return found;
 }
 
 void score_all(const Scorer& scorer, const Queries& queries, float* scores,

@@ -1,11 +1,15 @@
 // The one way from texts to findings. `rank`, `verify`, `explain` and calibration's trials all
-// take it.
+// take it:
+//
+//   prepare -> collapse repeats -> screen -> mask -> score -> assess -> corroborate
 #pragma once
 
+#include "evidence/corroboration.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/screen.hpp"
 #include "evidence/turns.hpp"
 #include "models/scorer.hpp"
+#include "text/preparation.hpp"
 
 namespace whowrote {
 
@@ -17,16 +21,29 @@ struct Answers {
   float* every_score;  // Or null.
 };
 
+// What the guards make of one query and one author, for an explanation.
+struct Account {
+  std::vector<std::u32string> texts;  // As they are judged.
+  std::uint8_t removed;
+  Testimony testimony;
+  Corroboration corroboration;
+};
+
 // What `fit` learnt, apart from the calibration, which comes with each request.
 struct Pipeline {
   const Scorer& scorer;
+  Preparation preparation;
+  // A model of format 1 learnt from text as it was given, so it orders its authors by that.
+  bool orders_raw_text;
   ScreenTables screen;
+  Postings boilerplate, pairs;
+  WitnessTables witness;
+  std::span<const float> demands;  // For each author; see `corroborate`.
 
   void examine(const Queries& queries, const Request& request, const Answers& answers,
                const Workers& workers) const;
 
-  // One query's texts as they would be scored.
-  std::vector<std::u32string> judged_texts(Texts texts) const;
+  Account account(Texts texts, std::size_t author) const;
 };
 
 // The method's bare scores, queries x authors, with no stage before or after.

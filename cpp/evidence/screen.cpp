@@ -91,14 +91,18 @@ Screener::Screener(const ScreenTables& tables) : tables_(tables) {
   require(!tables.spellings.empty() && !tables.passages.empty(), "the model's screen is damaged");
 }
 
-bool Screener::is_known(const Screening& text) const {
-  return is_copy(
+Screener::Copying Screener::copying(const Screening& text) const {
+  bool any = false, last = false;
+  const bool most = is_copy(
       std::span(passages_).subspan(text.first_passage, text.passages), [&](std::uint64_t passage) {
-        return tables_.passages[passage_slot(tables_.passages, passage)] == passage_check(passage);
+        last = tables_.passages[passage_slot(tables_.passages, passage)] == passage_check(passage);
+        any |= last;
+        return last;
       });
+  return last ? Copying::kWhole : most ? Copying::kMost : any ? Copying::kSome : Copying::kNone;
 }
 
-void Screener::screen(std::span<Query> queries) {
+void Screener::screen(std::span<Query> queries, Copying least_copy) {
   // Every passage is asked for before any is looked up, which hides memory's latency.
   screenings_.clear();
   passages_.clear();
@@ -120,7 +124,9 @@ void Screener::screen(std::span<Query> queries) {
     Screening own{}, copies{};
     std::size_t kept = 0;
     for (const Text text : query.texts) {
-      const bool copied = is_known(*next);
+      const Copying found = copying(*next);
+      const bool copied = found >= least_copy;
+      query.has_known_passage |= !copied && found != Copying::kNone;
       Screening& total = copied ? copies : own;
       total.length += next->length;
       total.words += next->words;
@@ -128,8 +134,8 @@ void Screener::screen(std::span<Query> queries) {
       total.familiar_spellings += next++->familiar_spellings;
       if (!copied) query.texts[kept++] = text;
     }
-    query.copied = kept < query.texts.size();
-    if (query.copied && kept == 0) {
+    if (kept < query.texts.size()) query.removed |= kCopies;
+    if (kept == 0 && !query.texts.empty()) {
       query.length = copies.length;
       query.status = Status::kCopy;
       continue;

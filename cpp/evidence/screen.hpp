@@ -27,17 +27,20 @@ ScreenTablesOf<LargeVector> build_screen(Texts known, const Workers& workers);
 // One thread's screen.
 class Screener {
  public:
+  // How much of a text is found among the known ones.
+  enum class Copying { kNone, kSome, kMost, kWhole };
+
   explicit Screener(const ScreenTables& tables);
 
   // Sets each query's length and status, and leaves out the copies that are pooled with other text.
-  void screen(std::span<Query> queries);
+  void screen(std::span<Query> queries, Copying least_copy);
 
  private:
   struct Screening {
     std::size_t length, words, spellings, familiar_spellings, first_passage, passages;
   };
 
-  bool is_known(const Screening& text) const;
+  Copying copying(const Screening& text) const;
 
   const ScreenTables& tables_;
   TextProbe probe_;

@@ -88,8 +88,8 @@ void fold_words(Chars text, std::vector<Word>& words) {
     }
     if (next == kAlone) {
       ++at;
-      words.push_back(
-          {join_hashes(0, text[begin]), begin, at, std::exchange(starts_line, false), false, true});
+      words.push_back({join_hashes(0, text[begin]), begin, at, std::exchange(starts_line, false),
+                       false, false, true});
       continue;
     }
     std::uint64_t hash = 0;
@@ -112,8 +112,29 @@ void fold_words(Chars text, std::vector<Word>& words) {
     }
     if (!has_letter) continue;
     words.push_back({static_cast<WordHash>(hash >> 32), begin, at,
-                     std::exchange(starts_line, false), has_digit, is_ascii});
+                     std::exchange(starts_line, false), has_digit, is_ascii, false});
   }
+}
+
+void cut_words(Chars text, std::span<const Word> words, const std::vector<bool>& marked,
+               std::u32string& out) {
+  const auto line_end = [&](const Word& word) {
+    return std::min(text.find('\n', word.end), text.size());
+  };
+  Rewriter rewriter(text, out);
+  for (std::size_t first = 0, end; first < words.size(); first = end + 1) {
+    for (end = first; end < words.size() && marked[end];) ++end;
+    if (end == first) continue;
+    const bool is_last = end == words.size();
+    if (words[first].starts_line && (is_last || words[end].starts_line)) {
+      rewriter.replace(first ? line_end(words[first - 1]) : 0,
+                       is_last ? text.size() : line_end(words[end - 1]));
+    } else {
+      const bool keeps_space = first == 0 || words[first].starts_line;
+      rewriter.replace(keeps_space ? words[first].begin : words[first - 1].end, words[end - 1].end);
+    }
+  }
+  out = rewriter.finish() ? std::u32string(trimmed(out)) : std::u32string(text);
 }
 
 }  // namespace whowrote

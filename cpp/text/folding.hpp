@@ -17,7 +17,10 @@ struct Word {
   std::uint32_t begin, end;  // With the punctuation that is joined to it.
   bool starts_line;
   bool has_digit;
-  bool is_ascii;  // Or in a script without spaces, where a rare letter is only a rare word.
+  bool is_ascii;
+  bool is_unspaced;  // One letter of a script without spaces, which is worth half a word.
+
+  unsigned halves() const { return is_unspaced ? 1 : 2; }
 };
 
 inline WordHash join_hashes(WordHash before, WordHash after) {
@@ -31,5 +34,10 @@ char32_t plain_letter(char32_t c);
 // A word is what lies between spaces, if it has a letter, or one letter of a script without spaces.
 // Links and handles are not words.
 void fold_words(Chars text, std::vector<Word>& words);
+
+// The text without the words that are marked. A line that loses all its words goes whole, with any
+// wordless lines above it.
+void cut_words(Chars text, std::span<const Word> words, const std::vector<bool>& marked,
+               std::u32string& out);
 
 }  // namespace whowrote

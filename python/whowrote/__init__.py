@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from whowrote.data.version import VERSION
+
 if TYPE_CHECKING:
     from whowrote import metrics as metrics
     from whowrote.attributor import Attributor as Attributor
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from whowrote.linking import link as link
     from whowrote.ranking import Ranking as Ranking
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 # Imported on first use, so that scoring one comment does not pay for SciPy or Arrow.
 _HOMES = {

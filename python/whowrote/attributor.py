@@ -11,24 +11,28 @@ from whowrote.data import defaults
 from whowrote.data.arguments import flag, share, thread_count, whole_number
 from whowrote.data.batching import batches
 from whowrote.data.columns import Column, as_list, label_array
+from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike, replacing
-from whowrote.data.queries import Queries, as_one_query, as_queries, as_texts
+from whowrote.data.queries import Queries, as_one_query, as_queries
 from whowrote.data.training import Training
 from whowrote.evidence import records
+from whowrote.evidence.calibration.scale import TURNED_OFF
+from whowrote.evidence.guards import own_words
 from whowrote.evidence.pipeline import Findings, Question
 from whowrote.evidence.tables import closed_set, every_log10_ratio
 from whowrote.methods import make_method
 from whowrote.methods.protocol import Method
-from whowrote.model import TURNED_OFF, Model, storage
+from whowrote.model import Model, storage
 from whowrote.ranking import Ranking
 from whowrote.results.validation import Validation
 from whowrote.results.verification import Verification
 
 if TYPE_CHECKING:
     from whowrote.results.explanation import Explanation
+    from whowrote.watching import Watch
 
-COMMON_SETTINGS = ("method", "language", "threads", "seed", "calibrate")
+COMMON_SETTINGS = ("method", "language", "threads", "seed", "calibrate", "keep_quotes")
 
 
 class Attributor:
@@ -36,7 +40,10 @@ class Attributor:
 
     `method` is "ngram", "one-class" or "pairwise"; other keywords are that method's own settings.
     `calibrate=False` fits faster, and gives ranks without probabilities or matches.
+    `keep_quotes=True` judges quoted replies too.
     """
+
+    keep_quotes = False  # A pickle of a model of format 1 has none of its own.
 
     def __init__(
         self,
@@ -45,10 +52,12 @@ class Attributor:
         threads: int | None = None,
         seed: int = defaults.SEED,
         calibrate: bool = True,
+        keep_quotes: bool = False,
         **settings: Any,
     ) -> None:
         self.method, self.language, self.threads = method, language, threads
         self.seed, self.calibrate, self.settings = seed, calibrate, settings
+        self.keep_quotes = keep_quotes
         self.make_method()
 
     def make_method(self) -> Method:
@@ -56,39 +65,28 @@ class Attributor:
         thread_count(self.threads)
         whole_number(self.seed, "seed", 0)
         flag(self.calibrate, "calibrate")
+        flag(self.keep_quotes, "keep_quotes")
         return make_method(self.method, self.settings)
+
+    def _known(
+        self,
+        texts: Column,
+        authors: Column,
+        topics: Column | None,
+        dates: Column | None,
+        population: Corpus | None = None,
+    ) -> tuple[NDArray[Any], Training]:
+        from whowrote.model.learning import known_texts
+
+        settings = {"language": self.language, "seed": int(self.seed), "threads": self.threads}
+        return known_texts(texts, authors, topics, dates, population, **settings)
 
     def prepare(
         self, texts: Column, authors: Column, topics: Column | None, dates: Column | None
     ) -> tuple[NDArray[Any], Training]:
-        """The sorted authors, and the known texts as a method takes them."""
-        batch = as_texts(texts)
-        if len(batch) == 0:
-            raise WhowroteError("there are no known texts; give some by two or more authors")
-        if authors is None:
-            raise WhowroteError("the known texts have no authors; give one for each text")
-        language = None if self.language is None else str(self.language)
-        classes, training = Training.of(
-            batch,
-            authors,
-            topics,
-            dates,
-            language=language,
-            seed=int(self.seed),
-            threads=self.threads,
-        )
-        if len(classes) == 1:
-            raise WhowroteError(
-                f"all the known texts are by {classes.tolist()[0]!r}; a single author needs "
-                "others to be compared with, so add texts by other people"
-            )
-        if not batch.lengths().any():
-            raise WhowroteError("every known text is empty; check the text column")
-        if language is not None:
-            from whowrote.features.packs import load_pack
-
-            load_pack(language)
-        return classes, training
+        """The sorted authors, and the known texts as a method learns from them."""
+        classes, given = self._known(texts, authors, topics, dates)
+        return classes, own_words(given, self.keep_quotes)[0]
 
     def fit(
         self,
@@ -96,11 +94,21 @@ class Attributor:
         authors: Column,
         topics: Column | None = None,
         dates: Column | None = None,
+        *,
+        population: Corpus | None = None,
     ) -> Self:
-        """Learn the authors. Without `dates`, the texts are taken to be in time order."""
+        """Learn the authors. Without `dates`, the texts are taken to be in time order.
+
+        `population` is texts by other people of the same kind, who calibrate and compete but are
+        never named.
+        """
+        from whowrote.model.learning import learn
+
         method = self.make_method()
-        classes, training = self.prepare(texts, authors, topics, dates)
-        self.model_ = Model.train(self.method, method, training, classes, self.calibrate)
+        classes, given = self._known(texts, authors, topics, dates, population)
+        self.model_ = learn(
+            self.method, method, given, classes, bool(self.calibrate), bool(self.keep_quotes)
+        )
         return self
 
     @property
@@ -113,6 +121,22 @@ class Attributor:
     def provenance(self) -> dict[str, Any]:
         """The release, method, settings, and number and SHA-256 of the texts it was fitted on."""
         return self._model.provenance
+
+    @property
+    def population(self) -> int:
+        """How many unnamed writers it was fitted among."""
+        return self._model.scorer.authors - len(self._model.classes)
+
+    @property
+    def apart(self) -> list[Any]:
+        """The authors who are unlike the rest in language, genre or site. None is ever matched."""
+        classes = self._model.classes
+        return list(classes[self._model.guards.apart[: len(classes)]].tolist())
+
+    @property
+    def has_examples(self) -> bool:
+        """Whether it holds known texts for explanations to quote."""
+        return self._model.examples is not None
 
     def check_author(self, author: Any) -> None:
         """Raises an error that suggests the nearest names, unless `author` is known."""
@@ -137,7 +161,8 @@ class Attributor:
 
     def decision_function(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
         """Scores, queries x authors; higher is likelier. Texts that share a group are one query."""
-        return self._examine(as_queries(texts, groups), Question(every_score=True)).every_score
+        found = self._examine(as_queries(texts, groups), Question(every_score=True))
+        return np.ascontiguousarray(found.every_score[:, : len(self.classes_)])
 
     def predict(self, texts: Column, groups: Column | None = None) -> NDArray[Any]:
         """Each query's first place, however weak. `rank` says whether it is a match."""
@@ -146,12 +171,12 @@ class Attributor:
     def predict_proba(self, texts: Column, groups: Column | None = None) -> NDArray[np.float64]:
         """Probabilities, queries x authors, given that the writer is a known author."""
         found = self._examine(as_queries(texts, groups), Question(every_score=True))
-        return closed_set(found, self._model.calibration)
+        return closed_set(found, self._model.calibration, len(self.classes_))
 
     def log10_ratios(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
-        """Likelihood ratios, queries x authors, with 0 where a query is not assessed."""
-        found = self._examine(as_queries(texts, groups), Question(every_score=True))
-        return every_log10_ratio(found, self._model.calibration)
+        """Ratios before corroboration, queries x authors, with 0 where a query is not assessed."""
+        found = self._examine(as_queries(texts, groups), Question(every_score=True, thorough=True))
+        return every_log10_ratio(found, self._model.calibration)[:, : len(self.classes_)]
 
     def rank(
         self,
@@ -159,6 +184,7 @@ class Attributor:
         groups: Column | None = None,
         top: int = defaults.TOP,
         *,
+        suspects: Column | None = None,
         false_alarm: float = defaults.FALSE_ALARM,
         coverage: float = defaults.COVERAGE,
         stranger_prior: float = defaults.STRANGER_PRIOR,
@@ -167,14 +193,15 @@ class Attributor:
 
         A stranger's text gets a match no more often than `false_alarm`. A shortlist holds the
         writer, if known, as often as `coverage`. `stranger_prior` is the share of queries that are
-        expected to be by strangers.
+        expected to be by strangers. Given `suspects`, the other authors count as strangers.
         """
-        classes = self._model.classes
+        classes, places = self._model.suspects(suspects)
         question = Question(
             min(whole_number(top, "top", 1), len(classes)),
             share(false_alarm, "false_alarm"),
             share(coverage, "coverage", one=True),
             share(stranger_prior, "stranger_prior", zero=True),
+            suspects=places,
         )
         queries = as_queries(texts, groups)
         return records.ranking(self._examine(queries, question), queries.ids, classes, question)
@@ -206,24 +233,69 @@ class Attributor:
 
         return rankings()
 
-    def verify(self, texts: Column, author: Any, *, each: bool = False) -> Verification:
-        """The evidence that `author` wrote the texts, pooled, or with `each` one by one."""
-        question = Question(focus=self._model.place_of(author))
-        found = self._examine(as_queries(texts) if each else as_one_query(texts), question)
-        return records.verification(found, author, self._model.calibration, each)
+    def watch(
+        self,
+        suspects: Column | None = None,
+        false_alarm: float = defaults.FALSE_ALARM,
+        state: PathLike | None = None,
+    ) -> "Watch":
+        """Follow a feed, and raise an alert as soon as an account fits a suspect.
+
+        `false_alarm` is the share of other people's accounts that are ever flagged. `state` is a
+        file in which to carry on after a restart.
+        """
+        from whowrote.watching import Watch
+
+        return Watch(
+            self._model,
+            suspects,
+            share(false_alarm, "false_alarm"),
+            state,
+            thread_count(self.threads),
+        )
+
+    def verify(
+        self, texts: Column, author: Any, *, each: bool = False, groups: Column | None = None
+    ) -> Verification:
+        """The evidence that `author` wrote the texts: pooled, or `each` alone, or by `groups`."""
+        if each and groups is not None:
+            raise WhowroteError("give each or groups, not both")
+        question, several = Question(focus=self._model.place_of(author)), each or groups is not None
+        queries = as_queries(texts, groups) if several else as_one_query(texts)
+        found = self._examine(queries, question)
+        return records.verification(found, queries.ids, author, self._model.calibration, several)
 
     def explain(
-        self, texts: Column, author: Any, *, rival: Any = None, habits: int = defaults.HABITS
+        self,
+        texts: Column,
+        author: Any,
+        *,
+        rival: Any = None,
+        habits: int = defaults.HABITS,
+        known: Corpus | None = None,
     ) -> "Explanation":
-        """What counts for and against `author` in the pooled texts, alone or beside `rival`."""
+        """What counts for and against `author` in the pooled texts, alone or beside `rival`.
+
+        Habits are quoted from, and counted in, `known` or else the model's own examples.
+        """
         from whowrote.model.explanation import explain
 
-        judged = self._model.pipeline.judged_texts(as_one_query(texts).texts)
-        return explain(self._model, judged, author, rival, whole_number(habits, "habits", 0))
+        return explain(
+            self._model,
+            as_one_query(texts).texts,
+            author,
+            rival,
+            whole_number(habits, "habits", 0),
+            known,
+        )
 
-    def save(self, path: PathLike) -> None:
-        """Write the model as one file, which holds fragments of the known texts."""
-        parts = self._model.encode()
+    def save(self, path: PathLike, examples: bool | None = None) -> None:
+        """Write the model as one file.
+
+        With `examples` it holds some known texts, for reports to quote. By default it does only if
+        it was opened with them.
+        """
+        parts = self._model.encode(None if examples is None else flag(examples, "examples"))
         with replacing(path, durable=True) as stream:
             stream.writelines(parts)
 
@@ -261,8 +333,8 @@ class Attributor:
 
 
 def load(path: PathLike, *, threads: int | None = None) -> Attributor:
-    """Open a saved model. The file is memory-mapped, and nothing in it is run."""
-    model = Model.decode(storage.map_file(path), path)
+    """Open a saved model. Nothing in the file is run."""
+    model = Model.decode(storage.read_file(path), path)
     saved = model.provenance
     attributor = Attributor(
         saved["method"],
@@ -270,6 +342,7 @@ def load(path: PathLike, *, threads: int | None = None) -> Attributor:
         threads,
         saved["seed"],
         model.calibration.problem != TURNED_OFF,
+        model.guards.keep_quotes,
         **saved["settings"],
     )
     attributor.model_ = model

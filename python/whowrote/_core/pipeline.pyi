@@ -18,16 +18,24 @@ class Request:
     def __init__(
         self,
         top: int,
+        suspects: Sequence[int] | None,
         focus: int | None,
         stranger_prior: float,
         shortlist_probability: float,
+        caution: float,
+        thorough: bool,
         single: Standard | None,
         pooled: Standard | None,
     ) -> None: ...
 
 class Pipeline:
     def __init__(
-        self, scorer: Scorer, arrays: dict[str, NDArray[Any]], familiarity: float
+        self,
+        scorer: Scorer,
+        arrays: dict[str, NDArray[Any]],
+        familiarity: float,
+        keep_quotes: bool,
+        orders_raw_text: bool,
     ) -> None: ...
     def examine(
         self,
@@ -37,4 +45,4 @@ class Pipeline:
         every_score: bool,
         threads: int,
     ) -> dict[str, NDArray[Any]]: ...
-    def judged_texts(self, texts: Texts) -> list[str]: ...
+    def account(self, texts: Texts, author: int) -> dict[str, Any]: ...

@@ -1,20 +1,24 @@
 """The one way from texts to findings. cpp/evidence/pipeline.cpp runs the stages."""
 
+import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote._core import Scorer, screen
+from whowrote._core import Scorer
 from whowrote._core import pipeline as native
 from whowrote._core.text import Texts
 from whowrote.data import defaults
 from whowrote.data.queries import Queries
-from whowrote.data.training import Training
 from whowrote.evidence.calibration.scale import Calibration
-from whowrote.methods.protocol import Parameters
+from whowrote.evidence.guards import Guards
+
+# The witness's bar lets this share of strangers pass, and each tenth of that takes so many more
+# standard deviations. `benchmarks.witness` measures both.
+WITNESS_RATE, CAUTION_PER_TENFOLD = 0.01, 1.0
 
 
 class Question(NamedTuple):
@@ -24,6 +28,9 @@ class Question(NamedTuple):
     stranger_prior: float = defaults.STRANGER_PRIOR
     focus: int | None = None  # The author whose likelihood ratio is wanted.
     every_score: bool = False
+    suspects: tuple[int, ...] | None = None  # The authors who may be named, if not all.
+    watching: bool = False  # Whether each query is one of many looks at an account.
+    thorough: bool = False  # Whether to mask and corroborate even where no match is near.
 
 
 @dataclass(frozen=True)
@@ -40,35 +47,48 @@ class Findings:
         return self.rows[field]
 
 
-def learn_guards(training: Training) -> Parameters:
-    """What the stages besides the score know of the known texts."""
-    built = screen.build(training.texts)
-    return Parameters({"familiarity": built["familiarity"]}, built["arrays"])
+class Account(NamedTuple):
+    """What the guards make of one query and one author; see cpp/evidence/pipeline.hpp."""
+
+    texts: list[str]
+    removed: int
+    support: float
+    doubt: int
+    is_apart: bool
+    passage: tuple[int, int, int]  # A text, and a start and end in it.
 
 
 class Pipeline:
-    def __init__(self, scorer: Scorer, guards: Parameters, calibration: Calibration) -> None:
-        self._native = native.Pipeline(scorer, guards.arrays, guards.values["familiarity"])
-        self._calibration = calibration
+    def __init__(self, scorer: Scorer, guards: Guards, calibration: Calibration) -> None:
+        self._native = native.Pipeline(
+            scorer, guards.arrays, guards.familiarity, guards.keep_quotes, guards.orders_raw_text
+        )
+        self._request = lru_cache(maxsize=16)(partial(_request, calibration))
 
     def examine(self, queries: Queries, question: Question, threads: int) -> Findings:
-        request = _request(self._calibration, question)
         found = self._native.examine(
-            queries.texts, queries.starts, request, question.every_score, threads
+            queries.texts, queries.starts, self._request(question), question.every_score, threads
         )
         return Findings(**found)
 
-    def judged_texts(self, texts: Texts) -> Texts:
-        """One query's texts as they are scored."""
-        return Texts(self._native.judged_texts(texts))
+    def account(self, texts: Texts, author: int) -> Account:
+        return Account(**self._native.account(texts, author))
 
 
-@lru_cache(maxsize=64)
 def _request(calibration: Calibration, question: Question) -> native.Request:
-    single, pooled = (
-        scale.standard(question.false_alarm, question.coverage) if scale else None
-        for scale in (calibration.single, calibration.pooled)
+    suspects = len(question.suspects) if question.suspects else None
+    single, pooled = calibration.standards(
+        question.false_alarm, question.coverage, suspects, question.watching
     )
+    stricter = math.log10(WITNESS_RATE / question.false_alarm)
     return native.Request(
-        question.top, question.focus, question.stranger_prior, 1 - question.coverage, single, pooled
+        top=question.top,
+        suspects=question.suspects,
+        focus=question.focus,
+        stranger_prior=question.stranger_prior,
+        shortlist_probability=1 - question.coverage,
+        caution=CAUTION_PER_TENFOLD * max(stricter, 0),
+        thorough=question.thorough or question.focus is not None,
+        single=single,
+        pooled=pooled,
     )

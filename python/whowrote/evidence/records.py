@@ -23,7 +23,8 @@ def ranking(
         matched=found["matched"],
         shortlist=found["shortlist"],
         status=found["status"],
-        copied=found["copied"],
+        removed=found["removed"],
+        doubt=found["doubt"],
         lengths=found["length"],
         false_alarm=question.false_alarm,
         coverage=question.coverage,
@@ -32,7 +33,7 @@ def ranking(
 
 
 def verification(
-    found: Findings, author: Any, calibration: Calibration, each: bool
+    found: Findings, ids: NDArray[Any], author: Any, calibration: Calibration, each: bool
 ) -> Verification:
     def field(name: str) -> Any:
         return found[name] if each else found[name].item()
@@ -45,6 +46,8 @@ def verification(
         log10_lr=field("log10_ratio"),
         score=field("focus_score"),
         status=field("status"),
-        copied=field("copied"),
+        removed=field("removed"),
+        doubt=field("doubt"),
+        ids=ids if each else ids.item(),
         length=field("length"),
     )

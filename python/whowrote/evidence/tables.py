@@ -27,15 +27,15 @@ def _summaries(
             )
 
 
-def closed_set(found: Findings, calibration: Calibration) -> NDArray[np.float64]:
-    """Every author's probability, given that one of them is the writer."""
+def closed_set(found: Findings, calibration: Calibration, named: int) -> NDArray[np.float64]:
+    """The probabilities of the first `named` authors, given that one of them is the writer."""
     if calibration.single is None:
-        return np.full(found.every_score.shape, np.nan)
+        return np.full((len(found.rows), named), np.nan)
     sharpness = np.empty(len(found.rows), np.float32)
     for rows, _, summaries in _summaries(found, calibration):
         sharpness[rows] = summaries["sharpness"]
     sharpness[np.isin(found["status"], (Status.TOO_SHORT, Status.UNFAMILIAR))] *= BLUNTED
-    return native.probabilities(found.every_score, sharpness)
+    return native.probabilities(np.ascontiguousarray(found.every_score[:, :named]), sharpness)
 
 
 def every_log10_ratio(found: Findings, calibration: Calibration) -> NDArray[np.float32]:

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from whowrote.data.arguments import thread_count
 from whowrote.data.columns import Column
+from whowrote.data.display import Displayed
 from whowrote.data.queries import as_texts
 from whowrote.features.definitions import compile_features
 from whowrote.features.groups import Vocabulary
 from whowrote.features.selection import Choice, select
 
 
-@dataclass(frozen=True, eq=False)
-class FeatureTable:
+@dataclass(frozen=True, eq=False, repr=False)
+class FeatureTable(Displayed):
     names: list[str]
     values: NDArray[np.float32]  # Texts x features.
 

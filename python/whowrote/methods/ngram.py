@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,14 @@ from numpy.typing import NDArray
 from whowrote._core import Scorer, ngram, ngram_training
 from whowrote._core.text import Texts
 from whowrote.data.arguments import flag
-from whowrote.data.errors import WhowroteError
 from whowrote.data.training import Training
 from whowrote.features.ngrams import PIECE, VIEWS, Occurrences
 from whowrote.methods.protocol import Parameters
-from whowrote.results.explanation import Contribution
+from whowrote.results.explanation import Contribution, Places
 
 NETWORK_FILE = Path(__file__).with_name("weighting.txt")
+# What the size of a corpus decides, and a trial's smaller one must not decide otherwise.
+SIZE_CHOICES = ("keeps_rare", "league_size")
 
 
 @cache
@@ -33,12 +35,7 @@ class Ngram:
     def __post_init__(self) -> None:
         flag(self.topic_blind, "topic_blind")
 
-    def gather(self, training: Training) -> ngram_training.Evidence:
-        if training.author_count > ngram.MAX_AUTHORS:
-            raise WhowroteError(
-                f"{training.author_count:,} authors are past the limit of {ngram.MAX_AUTHORS:,}; "
-                "drop those with the least text"
-            )
+    def gather(self, training: Training, **size_choices: Any) -> ngram_training.Evidence:
         return ngram_training.Evidence(
             training.texts,
             training.authors,
@@ -47,11 +44,15 @@ class Ngram:
             bool(self.topic_blind),
             training.seed % 2**64,
             training.threads,
+            **size_choices,
         )
 
-    def train(self, training: Training) -> Parameters:
-        unit, arrays = ngram.build(self.gather(training), network(), training.threads)
-        return Parameters({"unit": unit}, arrays)
+    def train(self, training: Training, like: Parameters | None = None) -> Parameters:
+        chosen = {name: like.values[name] for name in SIZE_CHOICES} if like else {}
+        evidence = self.gather(training, **chosen)
+        unit, arrays = ngram.build(evidence, network(), training.threads)
+        chosen = {name: getattr(evidence, name) for name in SIZE_CHOICES}
+        return Parameters({"unit": unit, **chosen}, arrays)
 
     def open(self, parameters: Parameters) -> Scorer:
         return ngram.NgramScorer(
@@ -72,3 +73,15 @@ class Ngram:
             Contribution(VIEWS[found.views[n]], found.labels[n], totals[n], found.places(n))
             for n in np.flatnonzero(known).tolist()
         ]
+
+    def locate(
+        self, parameters: Parameters, texts: Texts, features: list[Contribution]
+    ) -> list[Places]:
+        found = Occurrences.of(texts, parameters.arrays["common_tokens"], bool(self.topic_blind))
+        wanted = {contribution.feature for contribution in features}
+        places = {
+            (VIEWS[found.views[number]], label): found.places(number)
+            for number, label in enumerate(found.labels)
+            if label in wanted
+        }
+        return [places.get((c.kind, c.feature), c.places[:0]) for c in features]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from whowrote._core import Scorer
 from whowrote._core.text import Texts
 from whowrote.data.training import Training
-from whowrote.results.explanation import Contribution
+from whowrote.results.explanation import Contribution, Places
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Method(Protocol):
     It checks them when it is made.
     """
 
-    def train(self, training: Training) -> Parameters: ...
+    def train(self, training: Training, like: Parameters | None = None) -> Parameters:
+        """A trial's model is built `like` the final one, wherever size would decide a rule."""
 
     def open(self, parameters: Parameters) -> Scorer:
         """The native scorer. The parameters may come from a file, so they are checked."""
@@ -34,3 +35,8 @@ class Method(Protocol):
         self, parameters: Parameters, scorer: Scorer, texts: Texts, author: int
     ) -> list[Contribution]:
         """The features of `texts`, pooled, that count for and against `author`."""
+
+    def locate(
+        self, parameters: Parameters, texts: Texts, features: list[Contribution]
+    ) -> list[Places]:
+        """Where each of these features occurs in other texts."""

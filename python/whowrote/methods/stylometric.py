@@ -16,7 +16,7 @@ from whowrote.features.definitions import Feature, compile_features, locate
 from whowrote.features.groups import Vocabulary
 from whowrote.features.selection import Choice, check_choice, select
 from whowrote.methods.protocol import Parameters
-from whowrote.results.explanation import Contribution
+from whowrote.results.explanation import Contribution, Places
 
 Floats = NDArray[np.float32]
 CAP_DEVIATIONS = 4
@@ -116,7 +116,7 @@ class Stylometric(ABC):
             features, *counter.sample(texts, runs, self.characters_per_sample, training.threads)
         )
 
-    def train(self, training: Training) -> Parameters:
+    def train(self, training: Training, like: Parameters | None = None) -> Parameters:
         return self.learn(self.sample(training), training.threads)
 
     def contributions(
@@ -141,3 +141,13 @@ class Stylometric(ABC):
             )
             for column, score in zip(present, scores[:-1], strict=True)
         ]
+
+    def locate(
+        self, parameters: Parameters, texts: Texts, features: list[Contribution]
+    ) -> list[Places]:
+        named = {
+            feature.name: feature
+            for feature in (Feature(*saved) for saved in parameters.values["features"])
+        }
+        shown = texts.as_read()
+        return [locate(named[found.feature], shown) for found in features]

@@ -1,83 +1,74 @@
 """A fitted model: everything that `fit` learns and a model file holds."""
 
-import hashlib
 import json
 import mmap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Self
 
+import xxhash
 from numpy.typing import NDArray
 
-import whowrote
 from whowrote._core import Scorer, instruction_set
-from whowrote.data.columns import label_array, place_among
+from whowrote.data.columns import Column, as_list, label_array, place_among
 from whowrote.data.errors import WhowroteError
 from whowrote.data.queries import as_queries
-from whowrote.data.training import Training
 from whowrote.evidence.calibration.scale import Calibration
-from whowrote.evidence.pipeline import Pipeline, Question, learn_guards
+from whowrote.evidence.guards import Guards
+from whowrote.evidence.pipeline import Pipeline, Question
 from whowrote.methods import make_method
 from whowrote.methods.protocol import Method, Parameters
 from whowrote.model import storage
 from whowrote.model.examples import Examples
 
-METHOD_PREFIX = "method/"
-TURNED_OFF = "it was fitted with calibration turned off"
+METHOD, GUARDS = "method/", "guards/"  # Before the names of their arrays.
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     # The method's name and every setting, the language, the seed, and what it was fitted on.
     provenance: dict[str, Any]
+    # The authors who may be named. The scorer has the population after them, without labels.
     classes: NDArray[Any]
     method: Method
     parameters: Parameters
     scorer: Scorer
-    guards: Parameters
+    guards: Guards
     calibration: Calibration
-    examples: Examples
-
-    @classmethod
-    def train(
-        cls, name: str, method: Method, training: Training, classes: NDArray[Any], calibrated: bool
-    ) -> Self:
-        calibration = Calibration.missing(TURNED_OFF)
-        parameters = method.train(training)
-        if calibrated:
-            from whowrote.evidence.calibration.fitting import calibrate
-
-            calibration = calibrate(method, training)
-        texts = training.texts.as_read()
-        digest = hashlib.sha256("\r".join(texts).encode("utf-8", "surrogatepass"))
-        digest.update(training.authors.astype("<i4").tobytes())
-        digest.update(json.dumps(classes.tolist(), default=str).encode())
-        provenance = {
-            "version": whowrote.__version__,
-            "method": name,
-            "settings": dict(vars(method)),
-            "language": training.language,
-            "seed": training.seed,
-            "texts": len(texts),
-            "sha256": digest.hexdigest(),
-        }
-        return cls(
-            provenance,
-            classes,
-            method,
-            parameters,
-            method.open(parameters),
-            learn_guards(training),
-            calibration,
-            Examples.of(texts, training.authors),
-        )
+    examples: Examples | None
+    # Whether the examples go into a file or a pickle unless the caller says otherwise.
+    shares_examples: bool = False
 
     @cached_property
     def pipeline(self) -> Pipeline:
         return Pipeline(self.scorer, self.guards, self.calibration)
 
-    def encode(self) -> Iterator[bytes | memoryview]:
+    @cached_property
+    def digest(self) -> str:
+        """Equal for models that were fitted alike, whether or not they have been saved."""
+        learnt = json.dumps(
+            [self.provenance, asdict(self.calibration)], default=str, sort_keys=True
+        )
+        return xxhash.xxh3_64_hexdigest(learnt.encode())
+
+    def place_of(self, author: Any) -> int:
+        return place_among(self.classes, author, "author")
+
+    def suspects(self, chosen: Column | None) -> tuple[NDArray[Any], tuple[int, ...] | None]:
+        """The labels of those who may be named, and their places unless they are everyone."""
+        if chosen is None:
+            places: Sequence[int] = range(len(self.classes))
+        else:
+            names = [chosen] if isinstance(chosen, str) else as_list(chosen, "suspects")
+            if not names:
+                raise WhowroteError("suspects is empty; name one or more, or leave it out")
+            places = sorted(set(map(self.place_of, names)))
+        if len(places) == self.scorer.authors:
+            return self.classes, None
+        return self.classes[list(places)], tuple(places)
+
+    def encode(self, examples: bool | None = None) -> Iterator[bytes | memoryview]:
         labels = self.classes.tolist()
         for label in labels:
             if not isinstance(label, str | int | float):
@@ -88,22 +79,32 @@ class Model:
             "provenance": self.provenance,
             "classes": labels,
             "method": self.parameters.values,
-            "familiarity": self.guards.values["familiarity"],
+            "guards": {
+                name: value for name, value in vars(self.guards).items() if name != "arrays"
+            },
             "calibration": asdict(self.calibration),
         }
-        arrays: storage.Arrays = {
-            **{METHOD_PREFIX + name: array for name, array in self.parameters.arrays.items()},
-            **self.guards.arrays,
-            "examples": self.examples.data,
-            "example_starts": self.examples.starts,
-        }
+        arrays = {METHOD + name: array for name, array in self.parameters.arrays.items()}
+        arrays |= {GUARDS + name: array for name, array in self.guards.arrays.items()}
+        if self.shares_examples if examples is None else examples:
+            if self.examples is None:
+                raise WhowroteError(
+                    "this model was saved without examples; fit it again to keep some"
+                )
+            named = self.examples.of_first(len(labels))
+            arrays |= {"examples": named.data, "example_starts": named.starts}
         return storage.encode(values, arrays)
 
     @classmethod
     def decode(cls, data: mmap.mmap | bytes, place: object) -> Self:
         instruction_set()  # A fault in the environment is not the model's.
         try:
-            model = cls._assemble(*storage.decode(data, place))
+            version, values, arrays = storage.decode(data, place)
+            if version == 1:
+                from whowrote.model.migrations import from_format_1
+
+                values, arrays = from_format_1(values, arrays)
+            model = cls._assemble(values, arrays)
             model._try_out()
             return model
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
@@ -114,45 +115,43 @@ class Model:
 
     @classmethod
     def _assemble(cls, values: dict[str, Any], arrays: storage.Arrays) -> Self:
+        def under(prefix: str) -> storage.Arrays:
+            return {
+                name.removeprefix(prefix): array
+                for name, array in arrays.items()
+                if name.startswith(prefix)
+            }
+
         provenance = values["provenance"]
         method = make_method(provenance["method"], provenance["settings"])
-        own = {
-            name.removeprefix(METHOD_PREFIX): array
-            for name, array in arrays.items()
-            if name.startswith(METHOD_PREFIX)
-        }
-        parameters = Parameters(values["method"], own)
+        parameters = Parameters(values["method"], under(METHOD))
         scorer, classes = method.open(parameters), label_array(values["classes"])
-        if not scorer.authors == len(classes) == len(arrays["example_starts"]) - 1:
+        if not 0 < len(classes) == scorer.authors - provenance["population"]:
             raise ValueError("its authors do not match its weights")
+        examples = (
+            Examples(arrays["examples"], arrays["example_starts"]) if "examples" in arrays else None
+        )
         return cls(
             provenance,
             classes,
             method,
             parameters,
             scorer,
-            Parameters(
-                {"familiarity": values["familiarity"]},
-                {name: arrays[name] for name in ("spellings", "passages")},
-            ),
+            Guards(under(GUARDS), **values["guards"]),
             Calibration.from_json(values["calibration"]),
-            Examples(arrays["examples"], arrays["example_starts"]),
+            examples,
+            shares_examples=examples is not None,
         )
 
     def _try_out(self) -> None:
         """Scores a single and a pooled query, so that parts that do not fit fail now."""
-        queries = as_queries(["a b"] * 3, [0, 1, 1])
-        self.pipeline.examine(queries, Question(focus=0), 1)
+        self.pipeline.examine(as_queries(["a b", "a b", "c d"], [0, 1, 1]), Question(focus=0), 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (b"".join(self.encode()),)
 
-    def place_of(self, author: Any) -> int:
-        return place_among(self.classes, author, "author")
-
 
 def _unpickle(data: bytes) -> Model:
-    # A mapping starts on a page, so the arrays keep their alignment.
-    memory = mmap.mmap(-1, len(data), mmap.MAP_PRIVATE)
+    memory = storage.private_memory(len(data))
     memory.write(data)
     return Model.decode(memory, "pickled model")

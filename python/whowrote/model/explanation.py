@@ -7,15 +7,24 @@ import numpy as np
 
 from whowrote._core import ranking as native
 from whowrote._core.text import Texts
+from whowrote.data.corpus import Corpus
+from whowrote.data.errors import WhowroteError
+from whowrote.data.preparation import prepare
+from whowrote.data.queries import as_texts
 from whowrote.model import Model
-from whowrote.results.explanation import Contribution, Explanation, Habit, Quote, Span
+from whowrote.model.examples import Examples
+from whowrote.model.habits import HabitFinder
+from whowrote.results.explanation import Contribution, Explanation, Quote, Span
+from whowrote.results.remarks import Doubt, Removed
 
-MOST_QUOTES = 2
 
-
-def explain(model: Model, texts: Texts, author: Any, rival: Any, habits: int) -> Explanation:
+def explain(
+    model: Model, given: Texts, author: Any, rival: Any, habits: int, known: Corpus | None
+) -> Explanation:
     first = model.place_of(author)
     second = None if rival is None else model.place_of(rival)
+    account = model.pipeline.account(given, first)
+    texts = Texts(account.texts)
     scores = native.score(model.scorer, texts, np.array([0, len(texts)]), 1)[0]
     score, found = float(scores[first]), _contributions(model, texts, first)
     if second is not None:
@@ -24,16 +33,40 @@ def explain(model: Model, texts: Texts, author: Any, rival: Any, habits: int) ->
             own.weight -= other.weight
     found.sort(key=lambda contribution: -abs(contribution.weight))
     shown = texts.as_read()
+    examples = model.examples if known is None else _examples_in(known, model)
+    finder = HabitFinder(model, shown, examples, first, habits)
+    in_favour = [c for c in found if c.weight > 0]
+    text, start, end = account.passage
     return Explanation(
-        author,
-        rival,
-        score,
-        shown,
-        found,
-        _spans(shown, found),
-        _habits(model, shown, [c for c in found if c.weight > 0], first, habits),
-        _habits(model, shown, [c for c in found if c.weight < 0], second, habits),
+        author=author,
+        rival=rival,
+        score=score,
+        texts=shown,
+        contributions=found,
+        spans=_spans(shown, found),
+        habits_for=finder.strongest(in_favour, first),
+        habits_against=finder.strongest([c for c in found if c.weight < 0], second),
+        habits_missing=finder.missing(found),
+        removed=Removed(account.removed),
+        is_apart=account.is_apart,
+        doubt=Doubt(account.doubt),
+        support=account.support,
+        strongest_passage=Quote.at(shown[text], start, end) if end else None,
+        rests_on=finder.wording_outside(in_favour, account.passage),
     )
+
+
+def _examples_in(known: Corpus, model: Model) -> Examples:
+    """Labels are matched as text, as a file gives them. Other writers are the population."""
+    if not isinstance(known, Corpus) or known.authors is None:
+        raise WhowroteError("known must be a Corpus of texts with their authors")
+    places = {str(label): place for place, label in enumerate(model.classes.tolist())}
+    authors = np.array([places.setdefault(str(a), len(places)) for a in known.authors], np.int32)
+    rows = Examples.chosen_rows(authors)
+    texts = prepare(
+        as_texts([known.texts[row] for row in rows.tolist()]), model.guards.keep_quotes
+    ).texts
+    return Examples.of(texts, authors[rows])
 
 
 def _contributions(model: Model, texts: Texts, author: int) -> list[Contribution]:
@@ -68,32 +101,3 @@ def _spans(texts: list[str], contributions: list[Contribution]) -> list[Span]:
         totals = running[offsets[number] + np.array([*cuts[:-1], len(text) + 1])]
         spans += map(Span, [number] * len(cuts), cuts, cuts[1:], np.diff(totals).tolist())
     return spans
-
-
-def _habits(
-    model: Model, texts: list[str], contributions: list[Contribution], owner: int | None, most: int
-) -> list[Habit]:
-    """The strongest contributions that do not overlap, with examples by `owner` if there is one."""
-    known = [] if owner is None or most == 0 else model.examples.by(owner)
-    elsewhere = {
-        (c.kind, c.feature): c.places for c in _contributions(model, Texts(known), owner or 0)
-    }
-    habits: list[Habit] = []
-    taken: list[tuple[int, int, int]] = []
-    for contribution in contributions:
-        if len(habits) == most:
-            break
-        seen = None
-        if len(contribution.places):
-            text, start, end = contribution.places[0].tolist()
-            if start == end or any(t == text and s < end and start < e for t, s, e in taken):
-                continue
-            taken.append((text, start, end))
-            seen = Quote.at(texts[text], start, end)
-        places = elsewhere.get((contribution.kind, contribution.feature), contribution.places[:0])
-        firsts = places[np.unique(places[:, 0], return_index=True)[1][:MOST_QUOTES]].tolist()
-        examples = [Quote.at(known[number], s, e) for number, s, e in firsts]
-        habits.append(
-            Habit(contribution.kind, contribution.feature, contribution.weight, seen, examples)
-        )
-    return habits

@@ -1,4 +1,4 @@
-"""The model file: a fixed preamble, a JSON header, then arrays that are memory-mapped in place.
+"""The model file: a fixed preamble, a JSON header, then arrays that are used in place.
 
 docs/contributing.md gives the layout.
 """
@@ -6,8 +6,11 @@ docs/contributing.md gives the layout.
 import json
 import math
 import mmap
+import os
 import struct
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +22,7 @@ from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike
 from whowrote.data.signature import MAGIC
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PREAMBLE = struct.Struct("<12sIQQ")  # Magic, version, header size, checksum of all that follows.
 ALIGNMENT = 64
 ARRAY_TYPES = ("|u1", "<u4", "<u8", "<i8", "<f4")
@@ -27,7 +30,9 @@ ARRAY_TYPES = ("|u1", "<u4", "<u8", "<i8", "<f4")
 Arrays = dict[str, NDArray[Any]]
 
 
-def encode(values: dict[str, Any], arrays: Arrays) -> Iterator[bytes | memoryview]:
+def encode(
+    values: dict[str, Any], arrays: Arrays, version: int = FORMAT_VERSION
+) -> Iterator[bytes | memoryview]:
     """The file, in parts."""
     body: list[bytes | memoryview] = []
     layout, offset = {}, 0
@@ -40,7 +45,7 @@ def encode(values: dict[str, Any], arrays: Arrays) -> Iterator[bytes | memoryvie
     checksum = xxhash.xxh3_64(header)
     for part in body:
         checksum.update(part)
-    yield PREAMBLE.pack(MAGIC, FORMAT_VERSION, len(header), checksum.intdigest())
+    yield PREAMBLE.pack(MAGIC, version, len(header), checksum.intdigest())
     yield header
     yield from body
 
@@ -49,25 +54,36 @@ def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else str(value)
 
 
-def map_file(path: PathLike) -> mmap.mmap | bytes:
+def private_memory(size: int) -> mmap.mmap:
+    """It starts on a page, so the arrays keep their alignment, and a forked process shares it."""
+    memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    if sys.platform == "linux":
+        with suppress(OSError):  # A kernel may have no huge pages.
+            memory.madvise(mmap.MADV_HUGEPAGE)
+    return memory
+
+
+def read_file(path: PathLike) -> mmap.mmap | bytes:
+    """A copy, since a mapping of the file would change if it were written over."""
     try:
         with Path(path).open("rb") as stream:
-            if Path(path).stat().st_size == 0:
+            if (size := os.fstat(stream.fileno()).st_size) == 0:
                 return b""
-            flags = mmap.MAP_PRIVATE | getattr(mmap, "MAP_POPULATE", 0)
-            return mmap.mmap(stream.fileno(), 0, flags, mmap.PROT_READ)
+            memory = private_memory(size)
+            stream.readinto(memory)
+            return memory
     except OSError as error:
         raise WhowroteError(f"{path}: cannot read: {error.strerror}") from None
 
 
-def decode(data: mmap.mmap | bytes, place: object) -> tuple[dict[str, Any], Arrays]:
-    """The values, and arrays that are views of `data`."""
+def decode(data: mmap.mmap | bytes, place: object) -> tuple[int, dict[str, Any], Arrays]:
+    """The format, the values, and arrays that are views of `data`."""
     if data[: len(MAGIC)] != MAGIC or len(data) < PREAMBLE.size:
         raise WhowroteError(f"{place}: not a whowrote model; make one with `whowrote fit`")
     _, version, header_size, checksum = PREAMBLE.unpack_from(data)
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise WhowroteError(
-            f"{place}: the model has format {version}, and this release reads format "
+            f"{place}: the model has format {version}, and this release reads formats up to "
             f"{FORMAT_VERSION}; upgrade whowrote to open a newer model"
         )
     if xxhash.xxh3_64_intdigest(memoryview(data)[PREAMBLE.size :]) != checksum:
@@ -84,4 +100,4 @@ def decode(data: mmap.mmap | bytes, place: object) -> tuple[dict[str, Any], Arra
             raise ValueError(f"array {name} is malformed")
         flat = np.frombuffer(data, entry["type"], math.prod(entry["shape"]), offset)
         arrays[name] = flat.reshape(entry["shape"])
-    return header["values"], arrays
+    return version, header["values"], arrays

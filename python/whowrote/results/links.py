@@ -1,6 +1,6 @@
 """The result of `whowrote.link`."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whowrote.data.defaults import MOST_EXPECTED
+from whowrote.data.display import Displayed
 from whowrote.results.explanation import Quote
 
 
@@ -47,8 +48,8 @@ class Copy(NamedTuple):
     example: str
 
 
-@dataclass(frozen=True, eq=False)
-class Links:
+@dataclass(frozen=True, eq=False, repr=False)
+class Links(Displayed):
     """One row a pair of accounts, best first."""
 
     first: NDArray[Any]
@@ -58,7 +59,7 @@ class Links:
     shared_threads: NDArray[np.int64]
     copies: list[Copy]
     not_assessed: list[Any]  # Accounts with too little text of their own.
-    search: Searched = field(repr=False)
+    search: Searched
 
     def __len__(self) -> int:
         return len(self.scores)

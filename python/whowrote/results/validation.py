@@ -17,3 +17,7 @@ class Validation:
     right_matches: float
     wrong_matches: float
     stranger_matches: float
+    # Of the likelihood ratios, at all lengths. A model of format 1 did not record them.
+    cllr: float | None
+    same: list[float]  # Sorted log10 ratios at evenly spaced shares, for the true writer.
+    different: list[float]  # For other authors.

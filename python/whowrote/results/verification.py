@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote.results.remarks import Status
+from whowrote.data.display import Displayed
+from whowrote.results.remarks import Removed, Status, note
 
 # The verbal scale of the ENFSI Guideline for Evaluative Reporting (2015), mirrored below 1:
 # the log10 ratio at which each step starts.
@@ -29,11 +30,18 @@ VERDICTS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Verification:
+def verdict_codes(log10_lr: Any) -> NDArray[np.intp]:
+    """Places in `VERDICTS`."""
+    ratio = np.nan_to_num(log10_lr)
+    step = np.searchsorted([start for start, _ in SCALE[1:]], np.abs(ratio), side="right")
+    return np.asarray(len(SCALE) - 1 + np.where(ratio < 0, -step, step))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verification(Displayed):
     """Evidence for one author against another from the same population.
 
-    With `each=True` the last five fields are arrays, one entry a text; otherwise single values.
+    With `each` or `groups`, the fields from `log10_lr` on are arrays, one entry a query.
     """
 
     author: Any
@@ -41,8 +49,20 @@ class Verification:
     log10_lr: Any  # NaN where not assessed.
     score: Any
     status: Any
-    copied: Any
+    removed: Any  # Flags of `Removed`.
+    doubt: Any  # Codes of `Doubt`.
     length: Any
+    ids: Any  # The text's position, or its group.
+
+    @property
+    def copied(self) -> Any:
+        """Whether any text is a copy of known text, or holds a passage of it."""
+        return self.removed & int(Removed.COPIES | Removed.PASSAGES) > 0
+
+    @property
+    def notes(self) -> Any:
+        """Why the text was not assessed, or its ratio fell, and what was left out."""
+        return np.frompyfunc(note, 3, 1)(self.status, self.removed, self.doubt)
 
     @property
     def assessed(self) -> Any:
@@ -51,10 +71,7 @@ class Verification:
     @cached_property
     def verdict_codes(self) -> NDArray[np.intp]:
         """Places in `VERDICTS`."""
-        ratio = np.nan_to_num(self.log10_lr)
-        step = np.searchsorted([start for start, _ in SCALE[1:]], np.abs(ratio), side="right")
-        codes = len(SCALE) - 1 + np.where(ratio < 0, -step, step)
-        return np.where(self.assessed, codes, len(VERDICTS) - 1)
+        return np.where(self.assessed, verdict_codes(self.log10_lr), len(VERDICTS) - 1)
 
     @property
     def verdict(self) -> Any:

@@ -1,69 +1,66 @@
 """From trials to a calibration."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote._core import calibration as native
 from whowrote.data.training import Training
-from whowrote.evidence.calibration import limits, regression
-from whowrote.evidence.calibration.holdout import Trial, run_trials
-from whowrote.evidence.calibration.scale import Band, Calibration, Numbers, Scale
-from whowrote.methods.protocol import Method
+from whowrote.evidence import looks
+from whowrote.evidence.calibration import limits, weights
+from whowrote.evidence.calibration.holdout import Learn, Trial, run_trials, thin_share
+from whowrote.evidence.calibration.scale import (
+    CAUTIOUS_THRESHOLDS,
+    Band,
+    Calibration,
+    Numbers,
+    Scale,
+    Watching,
+)
 
+# These are judgements.
 FEWEST_AUTHORS = 5
 FEWEST_QUERIES = 30  # From candidates, and as many from strangers.
-QUERIES_PER_BAND, MOST_BANDS = 150, 4
-MOST_SCORES_FITTED = 400_000
-IMPOSTORS = 16  # For each query, in fitting the likelihood ratio.
+QUERIES_PER_BAND, MOST_BANDS, FEWEST_IN_BAND = 150, 4, 20
+# Of a stranger's query, the ratios for this share of the candidates are kept, and at least so many.
+KEPT_SHARE, FEWEST_KEPT = 0.125, 16
 
-# Each weight's prior, as (mean, precision). They are judgements that matter only to a small
-# corpus: the means are near what large ones give.
-PRESENCE_PRIORS = {
-    "constant": (-1, 0.1),
-    "amount": (0, 2),
-    "log_mean_odds": (0.5, 2),
-    "margin": (0, 10),
-    "log_mean_odds_by_amount": (0, 50),
-}
-RATIO_PRIORS = {
-    "constant": (0, 0.5),
-    "amount": (0, 5),
-    "log_odds": (0.8, 5),
-    "positive_log_odds": (0, 10),
-    "lead": (0, 10),
-}
+ADD_A_POPULATION = "add texts by other people of the same kind, as a population (--population)"
 
 
-def calibrate(method: Method, training: Training) -> Calibration:
+def calibrate(learn: Learn, training: Training) -> Calibration:
     if training.author_count < FEWEST_AUTHORS:
         return Calibration.missing(
             f"calibration needs at least {FEWEST_AUTHORS} authors, and there are "
-            f"{training.author_count}; add texts by other people of the same kind"
+            f"{training.author_count}; {ADD_A_POPULATION}"
         )
     repeat_writers = int(np.sum(np.bincount(training.authors) > 1))
     if repeat_writers < FEWEST_AUTHORS:
         return Calibration.missing(
             f"calibration needs at least {FEWEST_AUTHORS} authors with two or more texts each, "
-            f"and there are {repeat_writers}; add more texts"
+            f"and there are {repeat_writers}; {ADD_A_POPULATION}"
         )
-    trials = list(run_trials(method, training))
+    trials = list(run_trials(learn, training))
     random = np.random.default_rng(training.seed)
     single, pooled = (
-        _fit_scale([trial.where(trial.pooled == kind) for trial in trials], random)
+        _fit_scale(
+            [trial.where((trial.pooled == kind) & (trial.look_ends == 0)) for trial in trials],
+            thin_share(training),
+            random,
+        )
         for kind in (False, True)
     )
     if single is None:
         return Calibration.missing(
             f"calibration needs at least {FEWEST_QUERIES} distinct known texts of two or more "
-            "words that can be held out; add more texts"
+            f"words that can be held out; {ADD_A_POPULATION}"
         )
-    return Calibration(single, pooled, None)
+    watched = [trial.where(trial.look_ends > 0) for trial in trials]
+    return Calibration(single, pooled, None, _fit_watching(watched, single, pooled or single))
 
 
-def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None:
+def _fit_scale(trials: list[Trial], thin: float, random: np.random.Generator) -> Scale | None:
     known = np.concatenate([trial.truths >= 0 for trial in trials])
     writers = np.concatenate([trial.writers for trial in trials])
     lengths = np.concatenate([trial.lengths for trial in trials])
@@ -71,150 +68,148 @@ def _fit_scale(trials: list[Trial], random: np.random.Generator) -> Scale | None
         if len(limits.distinct_queries(writers[kind], lengths[kind])) < FEWEST_QUERIES:
             return None
     span = np.log(np.quantile(lengths[known], [0.005, 0.995])).tolist()
-    result = _fit_sharpness([t.where(t.truths >= 0) for t in trials], span, random)
-    seen = _Outcomes.of(trials, result)
-
-    # Both kinds weigh the same, and together as much as their writers' independent queries.
     independent = min(
         limits.independent_queries(writers[kind], lengths[kind]) for kind in (known, ~known)
     )
-    balance = independent / np.where(known, known.sum(), (~known).sum())
-    presence = _regress(
-        native.presence_terms(np.concatenate(seen.summaries)),
-        regression.logistic(known, balance),
-        [PRESENCE_PRIORS[term] for term in native.PRESENCE_TERMS],
-    )
-    result = replace(result, presence=presence, presence_limit=float(np.log(2 * independent)))
-    strengths = result.native.strengths(np.concatenate(seen.summaries))
-    ratio, bounds = _fit_ratio(trials, seen.summaries, result, independent, random)
+    scale = weights.fit_sharpness([t.where(t.truths >= 0) for t in trials], span, random)
+    summaries = [scale.native.summarise(trial.scores, trial.lengths) for trial in trials]
+    scale = weights.fit_presence(np.concatenate(summaries), known, scale, independent)
+    scale = weights.fit_ratio(trials, summaries, scale, independent, random)
 
     count = int(np.clip(min(known.sum(), (~known).sum()) // QUERIES_PER_BAND, 1, MOST_BANDS))
     edges = np.unique(np.quantile(lengths[known], np.arange(1, count) / count))
     places = np.searchsorted(edges, lengths)
     if any(
-        min(np.bincount(places[kind], minlength=len(edges) + 1)) < 20 for kind in (known, ~known)
+        min(np.bincount(places[kind], minlength=len(edges) + 1)) < FEWEST_IN_BAND
+        for kind in (known, ~known)
     ):
         places[:] = 0
+    seen = _Outcomes.of(trials, summaries, scale)
     bands = [
-        _band(result, lengths[rows], known[rows], writers[rows], seen.gaps[rows], strengths[rows])
+        _band(scale, seen.where(known & rows), seen.where(~known & rows), thin, _candidates(trials))
         for rows in (places == place for place in np.unique(places))
     ]
-    return replace(result, ratio=ratio, ratio_bounds=bounds, bands=bands)
+    return replace(scale, bands=bands)
 
 
-def _regress(
-    terms: Numbers, loss: regression.Loss, priors: Sequence[tuple[float, float]]
-) -> list[float]:
-    means, precisions = np.array(priors, np.float64).T
-    return regression.fit(terms.astype(np.float64), loss, means, precisions)
+def _candidates(trials: list[Trial]) -> int:
+    return min(int(trial.scores.shape[1]) for trial in trials)
 
 
-def _fit_sharpness(trials: list[Trial], span: list[float], random: np.random.Generator) -> Scale:
-    """The softmax's sharpness, from the length of a query and the spread of its scores."""
-    most = max(300, MOST_SCORES_FITTED // len(trials) // trials[0].scores.shape[1])
-    trials = [trial.where(random.permutation(len(trial.truths))[:most]) for trial in trials]
-    spreads = np.concatenate([trial.scores.std(axis=1) for trial in trials])
-    typical = max(float(spreads.mean()), 1e-9)
-    floor = typical / 4
-    relative = np.log((spreads + floor) / (typical + floor))
-    blank = Scale.blank(span)
-    amounts = blank.native.amounts(np.concatenate([trial.lengths for trial in trials]))
-    priors = {
-        "constant": (np.log(1.5 / typical), 1),
-        "amount": (0.3, 10),
-        "amount_squared": (0, 200),
-    }
-    power_prior = (0, 10)
-    *weights, power = _regress(
-        np.column_stack([native.sharpness_terms(amounts), relative]),
-        regression.softmax([t.scores for t in trials], [t.truths for t in trials]),
-        [*(priors[term] for term in native.SHARPNESS_TERMS), power_prior],
-    )
-    weights[native.SHARPNESS_TERMS.index("constant")] -= power * float(np.log(typical + floor))
-    return replace(blank, sharpness=weights, spread_floor=floor, spread_power=power)
+def _highest(table: Numbers, candidates: int) -> Numbers:
+    """The highest few of each row, in falling order."""
+    kept = min(candidates, max(FEWEST_KEPT, int(KEPT_SHARE * candidates)))
+    return np.ascontiguousarray(np.sort(table, axis=1)[:, : -kept - 1 : -1])
 
 
 @dataclass(frozen=True)
 class _Outcomes:
-    summaries: list[NDArray[np.void]]
+    """A row a query."""
+
+    writers: NDArray[np.int64]
+    lengths: NDArray[np.int64]
+    survives: NDArray[np.bool_]
+    is_thin: NDArray[np.bool_]
     gaps: Numbers  # The writer's log odds below the best rival; a tie is no win.
+    strengths: Numbers
+    ratios: Numbers  # For the best few candidates.
 
     @classmethod
-    def of(cls, trials: list[Trial], fitted: Scale) -> "_Outcomes":
-        summaries, gaps = [], []
-        for trial in trials:
-            summary = fitted.native.summarise(trial.scores, trial.lengths)
-            own = trial.scores[np.arange(len(summary)), trial.truths]
-            is_rival = np.arange(trial.scores.shape[1]) != trial.truths[:, None]
-            rival = trial.scores.max(axis=1, where=is_rival, initial=-np.inf)
-            summaries.append(summary)
-            gaps.append(summary["sharpness"] * (rival - own))
-        return cls(summaries, np.concatenate(gaps))
+    def of(cls, trials: list[Trial], summaries: list[NDArray[np.void]], scale: Scale) -> Self:
+        parts: list[tuple[NDArray[Any], ...]] = []
+        for trial, summary in zip(trials, summaries, strict=True):
+            best = _highest(trial.scores, _candidates(trials))
+            own = trial.scores[np.arange(len(best)), trial.truths]
+            rival = np.where(own == best[:, 0], best[:, 1], best[:, 0])
+            gaps = summary["sharpness"] * (rival - own)
+            figures = scale.native.strengths(summary), scale.native.log10_ratios(summary, best)
+            parts.append(
+                (trial.writers, trial.lengths, trial.survives, trial.is_thin, gaps, *figures)
+            )
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def where(self, chosen: NDArray[np.bool_]) -> Self:
+        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    @property
+    def independent(self) -> float:
+        return limits.independent_queries(self.writers, self.lengths)
 
 
-def _fit_ratio(
-    trials: list[Trial],
-    summaries: list[NDArray[np.void]],
-    fitted: Scale,
-    independent: float,
-    random: np.random.Generator,
-) -> tuple[list[float], list[float]]:
-    """The likelihood ratio, from texts set against their own writers and against other authors."""
-    same, other, pairs = [], [], []
-    for trial, summary in zip(trials, summaries, strict=True):
-        count, candidates = trial.scores.shape
-        writer, impostors = (
-            trial.truths[:, None],
-            random.integers(candidates, size=(count, IMPOSTORS)),
-        )
-        own = native.ratio_terms(summary, np.take_along_axis(trial.scores, writer, 1))
-        same.append(own[trial.truths >= 0])
-        terms = native.ratio_terms(summary, np.take_along_axis(trial.scores, impostors, 1))
-        other.append(terms[(impostors != writer).ravel()])
-        pairs.append((trial.writers[:, None] << 32 | impostors).ravel())
-    own, foreign = np.concatenate(same), np.concatenate(other)
-    some = foreign[:: 1 + len(foreign) // 20_000]
-    labels = np.arange(len(own) + len(some)) < len(own)
-    weights = _regress(
-        np.concatenate([own, some]),
-        regression.logistic(labels, independent / np.where(labels, len(own), len(some))),
-        [RATIO_PRIORS[term] for term in native.RATIO_TERMS],
+def _shortlist_gaps(own: _Outcomes, thin: float) -> Numbers:
+    """Wide enough whether queries come as the trials' did, or from every author alike."""
+    by_writer = limits.writer_weights(own.writers, 1)
+    asked_thin = by_writer[own.is_thin].sum()
+    if 0 < asked_thin < thin < 1:
+        by_writer *= np.where(own.is_thin, thin / asked_thin, (1 - thin) / (1 - asked_thin))
+    as_asked, as_authors = (
+        limits.shortlist_gaps(own.gaps, shares, own.independent)
+        for shares in (limits.writer_weights(own.writers, 0), by_writer)
     )
-    own_ratios, foreign_ratios = (
-        np.einsum("ij,j->i", d, weights) / np.log(10) for d in (own, foreign)
+    return np.asarray(np.maximum(as_asked, as_authors))
+
+
+def _rounded(values: Numbers) -> list[float]:
+    rounded: list[float] = values.astype(float).round(4).tolist()
+    return rounded
+
+
+def _band(scale: Scale, own: _Outcomes, foreign: _Outcomes, thin: float, candidates: int) -> Band:
+    thresholds = limits.match_thresholds(
+        foreign.strengths, foreign.writers, foreign.independent, foreign.survives
     )
-    pair_count = len(np.unique(np.concatenate(pairs)))
-    return weights, limits.ratio_bounds(own_ratios, independent, foreign_ratios, pair_count)
+    # The guards were run for first place only, so the others are taken to survive them.
+    survives = np.ones(foreign.ratios.shape, bool)
+    survives[:, 0] = foreign.survives
+    for_suspect = limits.suspect_thresholds(
+        foreign.ratios, candidates, foreign.writers, foreign.independent, survives
+    )
 
+    def matched(among: _Outcomes, rows: NDArray[np.bool_] | bool) -> list[float]:
+        strengths = np.sort(among.strengths[among.survives & rows])
+        passed = len(strengths) - np.searchsorted(strengths, thresholds, side="right")
+        return _rounded(passed / len(among.strengths))
 
-def _band(
-    fitted: Scale,
-    lengths: NDArray[np.int64],
-    known: NDArray[np.bool_],
-    writers: NDArray[np.int64],
-    gaps: Numbers,
-    strengths: Numbers,
-) -> Band:
-    own, foreign = (limits.independent_queries(writers[k], lengths[k]) for k in (known, ~known))
-    thresholds = limits.match_thresholds(strengths[~known], writers[~known], foreign)
-
-    def matched(rows: NDArray[np.bool_], among: NDArray[np.bool_]) -> list[float]:
-        passed = rows.sum() - np.searchsorted(np.sort(strengths[rows]), thresholds, side="right")
-        shares: list[float] = (passed / among.sum()).round(4).tolist()
-        return shares
-
-    first = known & (gaps < 0)
+    lengths, first = np.concatenate([own.lengths, foreign.lengths]), own.gaps < 0
     return Band(
-        amount=float(np.median(fitted.native.amounts(lengths))),
+        amount=float(np.median(scale.native.amounts(lengths))),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
-        gaps=limits.shortlist_gaps(gaps[known], own).astype(float).round(4).tolist(),
-        thresholds=thresholds.astype(float).round(4).tolist(),
-        queries=int(known.sum()),
-        stranger_queries=int((~known).sum()),
-        strangers=len(np.unique(writers[~known])),
-        first_place=float(first.sum() / known.sum()),
-        right_matches=matched(first, known),
-        wrong_matches=matched(known & ~first, known),
-        stranger_matches=matched(~known, ~known),
+        gaps=_rounded(_shortlist_gaps(own, thin)),
+        thresholds=_rounded(thresholds),
+        suspect_thresholds=_rounded(for_suspect),
+        queries=len(own.writers),
+        stranger_queries=len(foreign.writers),
+        strangers=len(np.unique(foreign.writers)),
+        first_place=float(first.mean()),
+        right_matches=matched(own, first),
+        wrong_matches=matched(own, ~first),
+        stranger_matches=matched(foreign, True),
     )
+
+
+def _fit_watching(trials: list[Trial], single: Scale, pooled: Scale) -> Watching:
+    """From the highest ratio that each stranger's account reaches for each candidate."""
+    highest, guarded, ends = [], [], []
+    for trial in trials:
+        ratios = np.empty_like(trial.scores)
+        for rows, scale in ((~trial.pooled, single), (trial.pooled, pooled)):
+            summaries = scale.native.summarise(trial.scores[rows], trial.lengths[rows])
+            ratios[rows] = scale.native.log10_ratios(summaries, trial.scores[rows])
+        # An account's looks are side by side.
+        firsts = np.flatnonzero(np.diff(trial.writers, prepend=-1))
+        if len(firsts) == 0:
+            continue
+        reached = np.maximum.reduceat(ratios, firsts)
+        fallen = np.flatnonzero(~trial.survives)
+        ratios[fallen, trial.scores[fallen].argmax(axis=1)] = ratios.min()
+        highest.append(_highest(reached, _candidates(trials)))
+        guarded.append(_highest(np.maximum.reduceat(ratios, firsts), _candidates(trials)))
+        ends.append(np.maximum.reduceat(trial.look_ends, firsts))
+    accounts = sum(map(len, ends))
+    if accounts < FEWEST_AUTHORS:
+        return Watching(CAUTIOUS_THRESHOLDS, looks.WINDOW)
+    thresholds = limits.account_thresholds(
+        np.concatenate(highest), np.concatenate(guarded), _candidates(trials)
+    )
+    return Watching(_rounded(thresholds), int(np.median(np.concatenate(ends))))

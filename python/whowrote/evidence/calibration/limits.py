@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 from whowrote.evidence.calibration.holdout import STRANGER_SETS
 from whowrote.evidence.calibration.scale import ALARM_RATES, MISS_RATES, NO_GAP, Numbers
 
+Flags = NDArray[np.bool_]
+
 # Strangers' match strengths are taken to fall off exponentially past this share of them. It is a
 # judgement: the largest share at which small corpora have enough strangers to fit a slope.
 TAIL = 0.2
@@ -23,6 +25,9 @@ SLOPE_CAUTION = 0.5
 LOOK_ALIKE_RATE = 0.1
 # The log10 ratios that may be bounds, up to a billion. They are exact as float32.
 BOUND_STEPS = np.arange(1, 9 * 64 + 1) / 64
+# The guards may loosen a threshold as far as this many times its rate, so that a match stays
+# rare even for a stranger whom they miss. A judgement.
+MOST_RELIEF = 4
 # The model has this many times the candidates of a trial, which held some out as strangers.
 MORE_CANDIDATES = STRANGER_SETS / (STRANGER_SETS - 1)
 
@@ -43,32 +48,94 @@ def _cautious(rates: Numbers, independent: float) -> Numbers:
     return np.asarray(rates / (1 + relative_error.clip(max=MOST_RELATIVE_ERROR)))
 
 
-def shortlist_gaps(gaps: Numbers, independent: float) -> Numbers:
+def writer_weights(writers: NDArray[np.int64], power: float) -> NDArray[np.float64]:
+    """Shares of 1. With a `power` of 1 each writer weighs the same, and with 0 each query."""
+    weights = np.bincount(writers)[writers] ** -float(power)
+    return np.asarray(weights / weights.sum())
+
+
+def shortlist_gaps(gaps: Numbers, weights: Numbers, independent: float) -> Numbers:
     """Conformal quantiles of how far writers were behind first place; past the data, no limit."""
+    order = np.argsort(gaps, kind="stable")
     # With more rivals, the best one's odds are higher in about the same proportion.
-    ordered = np.append((np.sort(gaps) + np.log(MORE_CANDIDATES)).clip(min=0), NO_GAP)
-    covered = 1 - _cautious(MISS_RATES, independent)
-    return np.asarray(ordered[np.ceil((len(gaps) + 1) * covered).astype(int).clip(1) - 1])
+    ordered = np.append((gaps[order] + np.log(MORE_CANDIDATES)).clip(min=0), NO_GAP)
+    shares = np.cumsum(weights[order]) * len(gaps) / (len(gaps) + 1)
+    return np.asarray(ordered[np.searchsorted(shares, 1 - _cautious(MISS_RATES, independent))])
 
 
-def match_thresholds(strengths: Numbers, writers: NDArray[np.int64], independent: float) -> Numbers:
+def _thresholds(
+    strengths: Numbers, weights: Numbers, rates: Numbers, independent: float
+) -> Numbers:
+    """The strengths that so much weight passes. Where few do, they are extrapolated."""
+    order = np.argsort(-strengths, kind="stable")
+    ordered, weights = strengths[order], weights[order]
+    shares = np.cumsum(weights)
+    observed = np.interp(rates, shares, ordered)
+    tail = min(TAIL, shares[-1] / 2)
+    start = np.interp(tail, shares, ordered)
+    excess = np.sum(weights * np.maximum(ordered - start, 0)) / tail
+    # The slope is itself uncertain, which matters more the further it is carried.
+    excess *= 1 + SLOPE_CAUTION / np.sqrt(tail * independent)
+    extrapolated = start + max(excess, LEAST_EXCESS) * np.log(tail / rates)
+    thinly_observed = rates * independent < FEWEST_PASSING
+    limits = np.where(thinly_observed, np.maximum(observed, extrapolated), observed)
+    return np.maximum.accumulate(limits[::-1])[::-1]
+
+
+def _guarded_thresholds(
+    strengths: Numbers, weights: Numbers, survives: Flags, rates: Numbers, independent: float
+) -> Numbers:
+    """The same, where only those that survive the guards can be false alarms."""
+    unguarded = _thresholds(strengths, weights, rates, independent)
+    if not survives.any():
+        return unguarded
+    guarded = _thresholds(strengths[survives], weights[survives], rates, independent)
+    loosest = _thresholds(strengths, weights, MOST_RELIEF * rates, independent)
+    return np.asarray(np.clip(guarded, loosest, unguarded))
+
+
+def match_thresholds(
+    strengths: Numbers, writers: NDArray[np.int64], independent: float, survives: Flags
+) -> Numbers:
     """For each of ALARM_RATES, a strength that strangers pass no more often."""
     # The strongest false matches are to look-alikes, whose number grows with the candidates.
     strongest = np.log10(LOOK_ALIKE_RATE / ALARM_RATES).clip(0, 1)
     rates = _cautious(ALARM_RATES, independent) / MORE_CANDIDATES**strongest
-    order = np.argsort(-strengths, kind="stable")
-    weights = np.bincount(writers)[writers[order]] ** -0.5
-    weights /= weights.sum()
-    ordered, shares = strengths[order], np.cumsum(weights)
-    observed = np.interp(rates, shares, ordered)
-    start = np.interp(TAIL, shares, ordered)
-    excess = np.sum(weights * np.maximum(ordered - start, 0)) / TAIL
-    # The slope is itself uncertain, which matters more the further it is carried.
-    excess *= 1 + SLOPE_CAUTION / np.sqrt(TAIL * independent)
-    extrapolated = start + max(excess, LEAST_EXCESS) * np.log(TAIL / rates)
-    thinly_observed = rates * independent < FEWEST_PASSING
-    limits = np.where(thinly_observed, np.maximum(observed, extrapolated), observed)
-    return np.maximum.accumulate(limits[::-1])[::-1]
+    return _guarded_thresholds(
+        strengths, writer_weights(writers, 0.5), survives, rates, independent
+    )
+
+
+def suspect_thresholds(
+    ratios: Numbers,
+    candidates: float,
+    writers: NDArray[np.int64],
+    independent: float,
+    survives: Flags,
+) -> Numbers:
+    """For each of ALARM_RATES, a ratio that strangers pass no more often for one given suspect.
+
+    `ratios` has each query's highest few among so many candidates, and `survives` is as wide.
+    """
+    weights = np.repeat(writer_weights(writers, 0.5), ratios.shape[1])
+    passing = _passing(ratios, candidates, independent)
+    return _guarded_thresholds(ratios.ravel(), weights, survives.ravel(), passing, independent)
+
+
+def account_thresholds(reached: Numbers, guarded: Numbers, candidates: float) -> Numbers:
+    """The same for whole accounts: from the ratios that each reached, unguarded and guarded."""
+    accounts = len(reached)
+    weights, passing = np.full(reached.size, 1 / accounts), _passing(reached, candidates, accounts)
+    loosest = _thresholds(reached.ravel(), weights, MOST_RELIEF * passing, accounts)
+    return np.asarray(np.maximum(loosest, _thresholds(guarded.ravel(), weights, passing, accounts)))
+
+
+def _passing(ratios: Numbers, candidates: float, independent: float) -> Numbers:
+    """At each of ALARM_RATES, how many of a query's candidates may pass."""
+    # Near the number that were kept, some that pass would be missing.
+    passing = np.minimum(ALARM_RATES * candidates, ratios.shape[1] / 2)
+    rates = np.minimum(passing, 0.5)
+    return np.asarray(passing * _cautious(rates, independent) / rates)
 
 
 def ratio_bounds(
@@ -77,7 +144,8 @@ def ratio_bounds(
     """The empirical lower and upper bounds of Vergeer et al. (2016), for log10 ratios.
 
     A ratio is reported only as far as acting on it beats ignoring the evidence, even with one more
-    misleading case. The counts are the numbers of independent cases.
+    misleading case, up to the first ratio at which it does not.
+    The counts are the numbers of independent cases.
     """
 
     def upper(right: Numbers, wrong: Numbers, wrong_count: float) -> float:
@@ -86,6 +154,8 @@ def ratio_bounds(
         misled = 1 - np.searchsorted(np.sort(wrong), limits) / len(wrong)
         misled = (misled * wrong_count + 1) / (wrong_count + 1)
         useful = missed + 10**limits * misled < 1
-        return float(limits[useful].max(initial=0))
+        # Ratios just above 1 can be useless merely because of the added case.
+        crossed = np.maximum.accumulate(~useful & np.maximum.accumulate(useful))
+        return float(limits[useful & ~crossed].max(initial=0))
 
     return [-upper(-other, -same, same_count), upper(same, other, other_count)]

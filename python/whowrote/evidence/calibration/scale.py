@@ -1,6 +1,8 @@
 """What calibration learnt. cpp/evidence/scale.hpp defines the terms, and applies it."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 
 from whowrote._core import calibration as native
 from whowrote._core.pipeline import Limits, Standard
+from whowrote.evidence import looks
 from whowrote.results.validation import Validation
 
 Numbers = NDArray[np.floating[Any]]
@@ -16,6 +19,10 @@ Numbers = NDArray[np.floating[Any]]
 # The shares at which quantiles are kept.
 MISS_RATES = np.geomspace(1e-3, 1, 61)
 ALARM_RATES = np.geomspace(1e-9, 1, 181)
+# A likelihood ratio reaches 1 / r no more often than r, even at the best of many looks (Markov's
+# and Ville's inequalities). These log10 ratios stand in for thresholds that were not measured.
+CAUTIOUS_THRESHOLDS: list[float] = (-np.log10(ALARM_RATES)).tolist()
+TURNED_OFF = "it was fitted with calibration turned off"
 NO_GAP = 1e3  # So far below first place that the shortlist holds everyone.
 
 
@@ -28,6 +35,8 @@ class Band:
     longest: int
     gaps: list[float]  # In log odds below first place, that the writer is beyond at MISS_RATES.
     thresholds: list[float]  # The match strengths that strangers reach at ALARM_RATES.
+    # The log10 ratios that strangers reach for one given suspect, at ALARM_RATES.
+    suspect_thresholds: list[float]
     queries: int
     stranger_queries: int
     strangers: int
@@ -55,6 +64,9 @@ class Scale:
     ratio: list[float]
     ratio_bounds: list[float]
     bands: list[Band]
+    cllr: float | None = None
+    same: list[float] = field(default_factory=list)  # As in `Validation`.
+    different: list[float] = field(default_factory=list)
 
     @classmethod
     def blank(cls, span: list[float]) -> Self:
@@ -78,14 +90,14 @@ class Scale:
             self.ratio_bounds,
         )
 
-    def standard(self, false_alarm: float, coverage: float) -> Standard:
-        """The scale with its limits at these rates."""
+    def standard(self, coverage: float, threshold: Callable[[Band], float]) -> Standard:
+        """The scale with its limits."""
         misses = 1 - coverage
         bands = [
             Limits(
                 band.amount,
                 at_rate(misses, MISS_RATES, band.gaps) if misses >= MISS_RATES[0] else NO_GAP,
-                at_rate(false_alarm, ALARM_RATES, band.thresholds),
+                threshold(band),
             )
             for band in self.bands
         ]
@@ -104,7 +116,35 @@ class Scale:
             right_matches=at_rate(false_alarm, ALARM_RATES, band.right_matches),
             wrong_matches=at_rate(false_alarm, ALARM_RATES, band.wrong_matches),
             stranger_matches=at_rate(false_alarm, ALARM_RATES, band.stranger_matches),
+            cllr=self.cllr,
+            same=self.same,
+            different=self.different,
         )
+
+
+# Of the false alarm rate, for the looks that were tried. The rest is for the later ones, which
+# seldom raise an alert that the earlier did not. A judgement, which `benchmarks.watching` checks.
+TRIED_LOOKS_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class Watching:
+    """What strangers' accounts reach, over all their looks, for one given suspect."""
+
+    thresholds: list[float]  # Log10 ratios, at ALARM_RATES.
+    characters: int  # How long the accounts that were tried grew.
+
+    def threshold(self, false_alarm: float, suspects: int) -> float:
+        return at_rate(TRIED_LOOKS_SHARE * false_alarm / suspects, ALARM_RATES, self.thresholds)
+
+    def surcharge(self, characters: int) -> float:
+        """What a look needs beyond the threshold, once an account is longer than those tried.
+
+        A ratio ten times as high is taken to be a tenth as common, and the k-th such look has
+        1 / (k + 1)² of the rate. However many there are, they add up to 0.65 of it.
+        """
+        late = math.log(max(characters / self.characters, 1), looks.GROWTH)
+        return 2 * math.log10(1 + math.ceil(late))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +152,7 @@ class Calibration:
     single: Scale | None
     pooled: Scale | None  # Without one, pools are judged as single texts, which is cautious.
     problem: str | None  # What is missing, if there is no scale at all.
+    watch: Watching | None = None
 
     @classmethod
     def missing(cls, problem: str) -> Self:
@@ -123,7 +164,25 @@ class Calibration:
             values and Scale(**values | {"bands": [Band(**band) for band in values["bands"]]})
             for values in (saved["single"], saved["pooled"])
         )
-        return cls(single, pooled, saved["problem"])
+        return cls(single, pooled, saved["problem"], saved["watch"] and Watching(**saved["watch"]))
 
     def scale(self, pooled: bool) -> Scale | None:
         return (pooled and self.pooled) or self.single
+
+    def standards(
+        self, false_alarm: float, coverage: float, suspects: int | None, watching: bool
+    ) -> tuple[Standard | None, Standard | None]:
+        """For single and pooled queries. So many `suspects` share the false alarm rate."""
+
+        def threshold(band: Band) -> float:
+            if suspects is None:
+                return at_rate(false_alarm, ALARM_RATES, band.thresholds)
+            if watching and self.watch:
+                return self.watch.threshold(false_alarm, suspects)
+            return at_rate(false_alarm / suspects, ALARM_RATES, band.suspect_thresholds)
+
+        single, pooled = (
+            scale.standard(coverage, threshold) if scale else None
+            for scale in (self.single, self.pooled)
+        )
+        return single, pooled

@@ -1,0 +1,49 @@
+// The stage that asks whether a would-be match is more than one shared trait.
+#pragma once
+
+#include <cmath>
+
+#include "evidence/finding.hpp"
+#include "evidence/witness.hpp"
+
+namespace whowrote {
+
+// What the witness must find, in standard deviations. `benchmarks.witness` measures it: on held-out
+// known text of several corpora, about one stranger in a hundred passes it for a given suspect.
+// It is lower for a short text, of which the lost passage is more.
+inline float witness_bar(std::size_t words, std::size_t authors) {
+  constexpr float kShort = 1.0f, kLong = 2.7f, kHalfWayWords = 170;
+  // The deviation of few authors is uncertain, which widens the tail as it does Student's t.
+  constexpr float kFewAuthors = 2;
+  return (kShort + (kLong - kShort) * words / (words + kHalfWayWords)) *
+         (1 + kFewAuthors / authors);
+}
+
+struct Corroboration {
+  float support;  // How far the witness is above its bar; a match needs 0 or more.
+  Doubt doubt;    // Why it is not.
+  bool is_apart;  // The author has no comparable population.
+
+  // A stranger shares a trait with the suspect too often for any ratio to be far above what the
+  // witness alone supports. At the bar that is about 10; the rest is a judgement.
+  float most_log10_ratio() const {
+    constexpr float kAtBar = 1.8f, kPerDeviation = 0.8f, kNoSupport = 0.3f;
+    return std::max(kNoSupport, kAtBar + kPerDeviation * support);
+  }
+};
+
+// `demand` is what the witness must find for this author beyond its bar, or infinite.
+inline Corroboration corroborate(const Testimony& testimony, std::size_t authors, float demand,
+                                 float caution) {
+  // A passage of ordinary luck is worth about this much; see witness_bar.
+  constexpr float kOrdinaryPassage = 1.3f;
+  const bool is_apart = !std::isfinite(demand);
+  const float bar = witness_bar(testimony.words, authors) + caution + (is_apart ? 0 : demand);
+  const float support = testimony.without_passage - bar;
+  const Doubt doubt = support >= 0                                ? Doubt::kNone
+                      : testimony.whole - kOrdinaryPassage >= bar ? Doubt::kOnePhrase
+                                                                  : Doubt::kFewHabits;
+  return {support, doubt, is_apart};
+}
+
+}  // namespace whowrote

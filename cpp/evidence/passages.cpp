@@ -1,0 +1,105 @@
+#include "evidence/passages.hpp"
+
+namespace whowrote {
+namespace {
+
+// These are judgements; `benchmarks.innocents` measures them on edited and disguised quotations.
+// An essay holds most common pairs somewhere, so known texts are indexed in stretches of words.
+constexpr std::size_t kStretch = 200;
+// A stretch is a candidate if so many rare pairs of it come within kReach words.
+constexpr std::size_t kMostRareUses = 10, kFewestRarePairs = 3, kReach = 24;
+// Shared pairs join across a short gap. One long run proves a passage, and then short ones go too.
+constexpr std::size_t kLongestGap = 2, kProofHalves = 16, kRunHalves = 8;
+// A short text is a passage if nearly all of it is one run, of at least this.
+constexpr std::size_t kWholeHalves = 10;
+
+}  // namespace
+
+OwnedPostings index_pairs(Texts known, const Workers& workers) {
+  LargeVector<Entry> entries;
+  Decoder decode;
+  std::vector<Word> words;
+  std::uint32_t stretch = 0;
+  for (const Text& text : known) {
+    workers.check_interrupt();
+    fold_words(decode(text), words);
+    ++stretch;
+    for (std::size_t at = 1; at < words.size(); ++at) {
+      stretch += at % kStretch == 0;
+      entries.push_back(entry_of(join_hashes(words[at - 1].hash, words[at].hash), stretch));
+    }
+  }
+  sort_distinct(entries);
+  return index_sorted(std::move(entries));
+}
+
+bool PassageFinder::mark(std::span<const Word> words, std::vector<bool>& marked) {
+  keys_.clear(), holders_.clear(), hits_.clear();
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    pairs_.prefetch_start(keys_.emplace_back(join_hashes(words[at - 1].hash, words[at].hash)));
+  }
+  for (const std::uint32_t key : keys_) pairs_.prefetch_entries(key);
+  for (std::uint32_t at = 0; at < keys_.size(); ++at) {
+    if (holders_.emplace_back(pairs_[keys_[at]]).size() > kMostRareUses) continue;
+    for (const Entry holder : holders_.back()) hits_.push_back(entry_of(value_in(holder), at));
+  }
+  std::ranges::sort(hits_);
+
+  bool any = false;
+  const auto within_reach = [&](std::size_t first, std::size_t last) {
+    return last < hits_.size() && hits_[last] - hits_[first] <= kReach;
+  };
+  for (std::size_t first = 0; first < hits_.size(); ++first) {
+    if (!within_reach(first, first + kFewestRarePairs - 1)) continue;
+    const std::size_t begin = value_in(hits_[first]);
+    while (within_reach(first, first + 1)) ++first;
+    any |= mark_shared(words, key_of(hits_[first]), begin - std::min(begin, kReach),
+                       std::min(value_in(hits_[first]) + kReach, keys_.size()), marked);
+  }
+  return any;
+}
+
+bool PassageFinder::mark_shared(std::span<const Word> words, std::uint32_t stretch,
+                                std::size_t first, std::size_t end, std::vector<bool>& marked) {
+  runs_.clear();
+  bool proven = false;
+  std::size_t run_first = 0, run_end = 0, halves = 0, shared = 0;
+  const auto close = [&] {
+    if (halves >= kRunHalves) runs_.emplace_back(run_first, run_end);
+    proven |= halves >= kProofHalves || (halves >= kWholeHalves && 5 * shared >= 4 * words.size());
+    halves = shared = 0;
+  };
+  for (std::size_t at = first; at < end; ++at) {
+    if (!std::ranges::binary_search(holders_[at], entry_of(keys_[at], stretch))) continue;
+    if (halves == 0 || at > run_end + kLongestGap) {
+      close();
+      run_first = at;
+    }
+    for (run_end = std::max(run_end, at); run_end < at + 2; ++shared)
+      halves += words[run_end++].halves();
+  }
+  close();
+  if (!proven) return false;
+  for (const auto& [begin, stop] : runs_)
+    std::fill(marked.begin() + begin, marked.begin() + stop, true);
+  return true;
+}
+
+Edits cut_passages(Texts texts, Texts known, const Workers& workers) {
+  const OwnedPostings pairs = index_pairs(known, workers);
+  Edits edits(texts.size());
+  workers.for_each(texts.size(), 64, [&] {
+    return [&, finder = PassageFinder(pairs.borrowed()), decode = Decoder(),
+            words = std::vector<Word>()](std::size_t i) mutable {
+      const Chars text = decode(texts[i]);
+      fold_words(text, words);
+      std::vector<bool> marked(words.size());
+      if (!finder.mark(words, marked)) return;
+      edits.removed[i] = kPassages;
+      cut_words(text, words, marked, edits.texts[i]);
+    };
+  });
+  return edits;
+}
+
+}  // namespace whowrote

@@ -1,0 +1,37 @@
+// Passages of known text inside another text, even if they are lightly edited or disguised. They
+// are found by hashes of pairs of words, so a model needs none of their text.
+#pragma once
+
+#include "support/postings.hpp"
+#include "support/workers.hpp"
+#include "text/folding.hpp"
+#include "text/removed.hpp"
+#include "text/text.hpp"
+
+namespace whowrote {
+
+// For each pair of words, the stretches of known text that hold it.
+OwnedPostings index_pairs(Texts known, const Workers& workers);
+
+// One thread's finder.
+class PassageFinder {
+ public:
+  explicit PassageFinder(const Postings& pairs) : pairs_(pairs) {}
+
+  // Marks the words that belong to known passages, and says whether there are any.
+  bool mark(std::span<const Word> words, std::vector<bool>& marked);
+
+ private:
+  bool mark_shared(std::span<const Word> words, std::uint32_t stretch, std::size_t first,
+                   std::size_t end, std::vector<bool>& marked);
+
+  Postings pairs_;
+  std::vector<std::uint32_t> keys_;
+  std::vector<std::span<const Entry>> holders_;  // For the pair that starts at each word.
+  std::vector<Entry> hits_;                      // A stretch, and the place of a rare pair of it.
+  std::vector<std::pair<std::size_t, std::size_t>> runs_;
+};
+
+Edits cut_passages(Texts texts, Texts known, const Workers& workers);
+
+}  // namespace whowrote

@@ -1,0 +1,204 @@
+#include "evidence/witness.hpp"
+
+#include <cmath>
+#include <unordered_map>
+#include <utility>
+
+namespace whowrote {
+namespace {
+
+// A habit weighs log(1 + uses / k), where k is kSmoothing plus its uses in so many average authors'
+// text. These were chosen on held-out known text of forums, chats and tweets, where they matter
+// little.
+constexpr float kSmoothing = 0.3f, kPriorAuthors = 2;
+constexpr float kWeightUnit = 1.0f / 2048;
+// A word in so many of an author's texts, and this share of them, that is so many times as rare in
+// the others' is a tag or a template. These are judgements.
+constexpr float kFewestConstant = 5, kConstantShare = 0.4f, kDistinctive = 20;
+// The passage that is lost is a quarter of the words, within these limits. A judgement.
+constexpr std::size_t kShortestPassage = 4, kLongestPassage = 12;
+
+std::size_t author_in(Entry use) { return value_in(use) >> 16; }
+float weight_in(Entry use) { return static_cast<std::uint16_t>(use) * kWeightUnit; }
+
+// Calls visit(key, place of its last word) for each word that counts, and for its pair with the
+// one before.
+template <class Visit>
+void for_each_habit(Chars text, std::span<const Word> words,
+                    std::span<const std::uint32_t> alphabet, Visit&& visit) {
+  const auto is_usual = [&](char32_t c) {
+    return c < 128 || std::ranges::binary_search(alphabet, c);
+  };
+  WordHash previous = 0;
+  bool has_previous = true;
+  for (std::uint32_t at = 0; at < words.size(); ++at) {
+    const Word& word = words[at];
+    const bool counts =
+        !word.has_digit &&
+        (word.is_ascii || word.is_unspaced ||
+         std::ranges::all_of(text.substr(word.begin, word.end - word.begin), is_usual));
+    if (counts) visit(word.hash, at);
+    if (counts && has_previous) visit(join_hashes(previous, word.hash), at);
+    previous = word.hash;
+    has_previous = counts;
+  }
+}
+
+LargeVector<std::uint32_t> find_alphabet(const Queries& authors, std::size_t peers) {
+  struct Users {
+    std::size_t count, last;
+  };
+  std::unordered_map<char32_t, Users> users;
+  Decoder decode;
+  LargeVector<std::uint32_t> alphabet;
+  for (std::size_t author = 0; author < authors.size(); ++author) {
+    for (const Text& text : authors[author]) {
+      for (const char32_t c : decode(text)) {
+        if (c < 128 || has(c, kUnspaced)) continue;
+        Users& seen = users[c];
+        if (std::exchange(seen.last, author + 1) == author + 1) continue;
+        if (++seen.count == peers) alphabet.push_back(c);
+      }
+    }
+  }
+  std::ranges::sort(alphabet);
+  return alphabet;
+}
+
+}  // namespace
+
+WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t peers,
+                                           const Workers& workers) {
+  const std::size_t count = authors.size();
+  require(count <= 1 << 16, "too many authors");
+  LargeVector<std::uint32_t> alphabet = find_alphabet(authors, peers), author_of;
+  LargeVector<Entry> uses, weights;
+  Decoder decode;
+  std::vector<Word> words;
+  for (std::uint32_t author = 0; author < count; ++author) {
+    for (const Text& raw : authors[author]) {
+      workers.check_interrupt();
+      const Chars text = decode(raw);
+      fold_words(text, words);
+      const auto number = static_cast<std::uint32_t>(author_of.size());
+      for_each_habit(text, words, alphabet,
+                     [&](std::uint32_t key, auto) { uses.push_back(entry_of(key, number)); });
+      author_of.push_back(author);
+    }
+  }
+  sort_distinct(uses);
+
+  std::vector<double> sizes(count), claims(count);
+  for (const Entry use : uses) ++sizes[author_of[value_in(use)]];
+  weights.reserve(uses.size());
+  for_each_key(uses, [&](std::span<const Entry> holders) {
+    const float all = holders.size(), per_use = 1 / (kSmoothing + kPriorAuthors * all / count);
+    for (std::size_t first = 0, end = 0; first < holders.size(); first = end) {
+      const std::uint32_t author = author_of[value_in(holders[first])];
+      while (end < holders.size() && author_of[value_in(holders[end])] == author) ++end;
+      const float own = end - first, texts = authors[author].size();
+      const bool is_tag =
+          own >= std::max(kFewestConstant, kConstantShare * texts) &&
+          own / texts >= kDistinctive * (all - own) / (author_of.size() - texts + 1);
+      if (is_tag) continue;
+      const float weight = std::log1p(own * per_use);
+      claims[author] += weight * (all - own) / (uses.size() - sizes[author] + 1);
+      weights.push_back(entry_of(key_of(holders[0]),
+                                 author << 16 | static_cast<std::uint16_t>(weight / kWeightUnit)));
+    }
+  });
+  const double mean = std::accumulate(claims.begin(), claims.end(), 0.0) / count;
+  LargeVector<float> reaches;
+  for (const double claim : claims) reaches.push_back(mean > 0 ? claim / mean : 1);
+  return {index_sorted(std::move(weights)), std::move(reaches), std::move(alphabet)};
+}
+
+void Witness::read(Texts texts) {
+  uses_.clear(), habits_.clear(), all_words_.clear(), text_of_word_.clear();
+  for (std::uint32_t number = 0; number < texts.size(); ++number) {
+    const Chars text = decode_(texts[number]);
+    fold_words(text, words_);
+    for_each_habit(text, words_, tables_.alphabet, [&](std::uint32_t key, std::uint32_t at) {
+      tables_.habits.prefetch_start(key);
+      uses_.push_back(entry_of(key, static_cast<std::uint32_t>(all_words_.size()) + at));
+    });
+    all_words_.insert(all_words_.end(), words_.begin(), words_.end());
+    text_of_word_.resize(all_words_.size(), number);
+  }
+  for (const Entry use : uses_) tables_.habits.prefetch_entries(key_of(use));
+  std::ranges::sort(uses_);
+  for_each_key(uses_, [&](std::span<const Entry> places) {
+    const auto users = tables_.habits[key_of(places[0])];
+    if (users.empty()) return;
+    // A habit that recurs in several texts counts for more, but it is still one habit.
+    float holders = 1;
+    for (std::size_t i = 1; i < places.size(); ++i) {
+      holders += text_of_word_[value_in(places[i])] != text_of_word_[value_in(places[i - 1])];
+    }
+    habits_.push_back({places, users, std::sqrt(holders)});
+  });
+}
+
+void Witness::add(const Habit& habit, float sign) {
+  const std::size_t last = totals_.size() - 1;
+  for (const Entry use : habit.users)
+    totals_[std::min(author_in(use), last)] += sign * habit.factor * weight_in(use);
+}
+
+float Witness::standing(std::size_t suspect) const {
+  // Keeps a query with hardly a known word from standing out. A judgement.
+  constexpr float kLeastDeviation = 0.05f;
+  const float others = totals_.size() - 1;
+  const float level = std::accumulate(totals_.begin(), totals_.end(), 0.0f) / totals_.size();
+  const auto excess = [&](std::size_t author) {
+    return totals_[author] - level * tables_.reaches[author];
+  };
+  const float own = excess(suspect), mean = -own / others;
+  float squares = -own * own;
+  for (std::size_t author = 0; author < totals_.size(); ++author)
+    squares += excess(author) * excess(author);
+  return (own - mean) /
+         (std::sqrt(std::max(squares / others - mean * mean, 0.0f)) + kLeastDeviation);
+}
+
+Testimony Witness::testify(Texts texts, std::size_t suspect) {
+  read(texts);
+  if (all_words_.empty()) return {};
+  std::ranges::fill(totals_, 0);
+  favours_.assign(all_words_.size() + 1, 0);
+  const float reach = tables_.reaches[suspect] / totals_.size();
+  for (const Habit& habit : habits_) {
+    const float before = totals_[suspect];
+    add(habit, 1);
+    std::uint32_t steps = 0;
+    for (const Entry use : habit.users) steps += static_cast<std::uint16_t>(use);
+    const float favour = totals_[suspect] - before - reach * habit.factor * steps * kWeightUnit;
+    for (const Entry place : habit.places) favours_[value_in(place) + 1] += favour;
+  }
+  const float whole = standing(suspect);
+
+  const std::size_t count = all_words_.size(), per_word = 2 / all_words_[count / 2].halves();
+  const std::size_t width = std::min(
+      count, std::clamp(count / 4, per_word * kShortestPassage, per_word * kLongestPassage));
+  std::partial_sum(favours_.begin(), favours_.end(), favours_.begin());
+  std::size_t first = 0;
+  for (std::size_t at = 1; at + width <= count; ++at) {
+    if (favours_[at + width] - favours_[at] > favours_[first + width] - favours_[first]) first = at;
+  }
+  for (const Habit& habit : habits_) {
+    if (std::ranges::any_of(habit.places,
+                            [&](Entry place) { return value_in(place) - first < width; })) {
+      add(habit, -1);
+    }
+  }
+  std::size_t last = first + width - 1;
+  while (text_of_word_[last] != text_of_word_[first]) --last;
+  return {whole,
+          standing(suspect),
+          count / per_word,
+          text_of_word_[first],
+          all_words_[first].begin,
+          all_words_[last].end};
+}
+
+}  // namespace whowrote

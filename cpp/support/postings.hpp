@@ -1,0 +1,91 @@
+// A map from well-mixed 32-bit keys to sorted lists of 32-bit values, in two flat arrays.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <numeric>
+#include <span>
+
+#include "support/errors.hpp"
+#include "support/large_vector.hpp"
+
+namespace whowrote {
+
+using Entry = std::uint64_t;
+
+inline Entry entry_of(std::uint32_t key, std::uint32_t value) { return Entry{key} << 32 | value; }
+inline std::uint32_t key_of(Entry entry) { return static_cast<std::uint32_t>(entry >> 32); }
+inline std::uint32_t value_in(Entry entry) { return static_cast<std::uint32_t>(entry); }
+
+template <template <class> class Storage>
+struct PostingsOf {
+  Storage<std::uint32_t> starts;  // Of equal ranges of keys, and then the end.
+  Storage<Entry> entries;         // Sorted.
+
+  std::size_t bucket(std::uint32_t key) const {
+    return std::uint64_t{key} * (starts.size() - 1) >> 32;
+  }
+
+  // The two waits of a look-up, for a caller that has many keys.
+  void prefetch_start(std::uint32_t key) const { __builtin_prefetch(&starts[bucket(key)]); }
+  void prefetch_entries(std::uint32_t key) const {
+    __builtin_prefetch(entries.data() + std::min<std::size_t>(starts[bucket(key)], entries.size()));
+  }
+
+  std::span<const Entry> operator[](std::uint32_t key) const {
+    const std::size_t begin = starts[bucket(key)], end = starts[bucket(key) + 1];
+    require(begin <= end && end <= entries.size(), "a table of the model's guards is damaged");
+    const Entry *first = entries.data() + begin, *last = entries.data() + end;
+    if (first != last && key_of(*first) != key)
+      first = std::lower_bound(first, last, entry_of(key, 0));
+    if (first != last && key_of(last[-1]) != key)
+      last = std::upper_bound(first, last, entry_of(key, ~0u));
+    return {first, last};
+  }
+
+  PostingsOf<Borrowed> borrowed() const { return {starts, entries}; }
+};
+
+using Postings = PostingsOf<Borrowed>;
+using OwnedPostings = PostingsOf<LargeVector>;
+
+// By key, keeping the order of each key's values.
+inline void sort_by_key(LargeVector<Entry>& entries) {
+  constexpr int kBits = 11;
+  constexpr std::size_t kDigits = 1 << kBits;
+  if (entries.size() < kDigits / 8) return std::ranges::stable_sort(entries, {}, key_of), void();
+  LargeVector<Entry> sorted(entries.size());
+  for (int shift = 32; shift < 64; shift += kBits) {
+    std::vector<std::size_t> cursors(kDigits + 1);
+    for (const Entry entry : entries) ++cursors[(entry >> shift) % kDigits + 1];
+    std::partial_sum(cursors.begin(), cursors.end(), cursors.begin());
+    for (const Entry entry : entries) sorted[cursors[(entry >> shift) % kDigits]++] = entry;
+    entries.swap(sorted);
+  }
+}
+
+// Each key's values must already be in order. Equal entries are kept once.
+inline void sort_distinct(LargeVector<Entry>& entries) {
+  sort_by_key(entries);
+  entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
+}
+
+inline OwnedPostings index_sorted(LargeVector<Entry> entries) {
+  require(entries.size() < ~0u, "the known texts are too large for one model");
+  OwnedPostings postings{LargeVector<std::uint32_t>(entries.size() / 4 + 2), std::move(entries)};
+  for (const Entry entry : postings.entries) ++postings.starts[postings.bucket(key_of(entry)) + 1];
+  std::partial_sum(postings.starts.begin(), postings.starts.end(), postings.starts.begin());
+  return postings;
+}
+
+// Calls visit(entries) for each run that shares a key.
+template <class Visit>
+void for_each_key(std::span<const Entry> sorted, Visit&& visit) {
+  for (std::size_t first = 0, end = 0; first < sorted.size(); first = end) {
+    while (end < sorted.size() && key_of(sorted[end]) == key_of(sorted[first])) ++end;
+    visit(sorted.subspan(first, end - first));
+  }
+}
+
+}  // namespace whowrote

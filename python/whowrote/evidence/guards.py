@@ -1,0 +1,62 @@
+"""What the stages besides the score learn from known text. None of it is verbatim."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whowrote._core import guards as native
+from whowrote.data.preparation import prepare
+from whowrote.data.training import Training
+from whowrote.evidence import isolation, repetition
+from whowrote.results.remarks import Removed
+
+
+def own_words(training: Training, keep_quotes: bool) -> tuple[Training, dict[str, int]]:
+    """Known text prepared and without repeats, and how many texts lost each kind of thing."""
+    texts, removed = prepare(training.texts, keep_quotes, training.threads)
+    repeats = repetition.is_repeat(texts, training.authors, training.threads)
+    removed[repeats & (texts.lengths() > 0)] = Removed.REPEATS
+    return repetition.with_texts(training, texts, ~repeats), tally(removed)
+
+
+def tally(removed: NDArray[np.uint8]) -> dict[str, int]:
+    counts = {kind.reason: int(np.count_nonzero(removed & int(kind))) for kind in Removed}
+    return {kind: count for kind, count in counts.items() if count}
+
+
+@dataclass(frozen=True)
+class Guards:
+    arrays: dict[str, NDArray[Any]]
+    familiarity: float
+    keep_quotes: bool
+    orders_raw_text: bool = False  # As a model of format 1 does.
+
+    @classmethod
+    def learn(cls, training: Training, keep_quotes: bool) -> tuple[Self, dict[str, int]]:
+        """From `own_words`: the guards, and a tally of the boilerplate that they set aside.
+
+        The method still learns it, since greetings and sign-offs help to order the suspects.
+        """
+        found = repetition.without_boilerplate(training.texts, training.authors, training.threads)
+        prose = repetition.with_texts(training, found.texts)
+        peers = isolation.peer_count(prose.author_count)
+        texts, starts = repetition.by_writer(prose.texts, prose.authors)
+        learnt = native.learn(texts, starts, peers, prose.threads)
+        demands = isolation.demands(isolation.Profiles(**learnt["profiles"]), peers)
+        arrays = learnt["arrays"] | found.arrays | {"demands": demands}
+        return cls(arrays, learnt["familiarity"], keep_quotes), tally(found.removed)
+
+    @property
+    def apart(self) -> NDArray[np.bool_]:
+        """Whether each author has no comparable population."""
+        return np.asarray(np.isinf(self.arrays["demands"]))
+
+    def commonest_words(self, count: int) -> set[int]:
+        """Hashes of the folded words and pairs that most authors use, and at least two."""
+        keys = self.arrays["habits"] >> np.uint64(32)
+        starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + np.uint64(1)))
+        users = np.diff(starts, append=len(keys))
+        shared = np.flatnonzero(users > 1)
+        return set(keys[starts[shared[np.argsort(-users[shared], kind="stable")[:count]]]].tolist())
