@@ -67,6 +67,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 signal.signal(number, _terminate)
         # Spares the interpreter its last search for cycles, a tenth of a short run.
         atexit.register(gc.freeze)
+        # Idle BLAS threads otherwise spin for a tenth of a second, against the threads that work.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     logging.getLogger("whowrote").handlers = [_Notes()]
     try:
         _run(*arguments)
