@@ -32,11 +32,16 @@ def best_seconds(commands: list[list[object]], rounds: int, output: Path) -> lis
 
 def main(folder: Path, other: str, count: int) -> None:
     texts, output = load("stream", "tweets").texts, folder / "out.jsonl"
-    table = pd.DataFrame({"id": range(count), "text": itertools.islice(itertools.cycle(texts), count)})
+    table = pd.DataFrame(
+        {"id": range(count), "text": itertools.islice(itertools.cycle(texts), count)}
+    )
     table.to_csv(folder / "in.csv", index=False)
     table.to_json(folder / "in.jsonl", orient="records", lines=True, force_ascii=False)
     table.to_parquet(folder / "in.parquet")
-    programs = {folder / "other": other, folder / "ours": Path(sys.executable).with_name("whowrote")}
+    programs = {
+        folder / "other": other,
+        folder / "ours": Path(sys.executable).with_name("whowrote"),
+    }
     for model, program in programs.items():
         subprocess.run([program, "fit", task_file("tweets200", "known"), "-o", model], check=True)
     cases = {"one tweet, from a cold start": (["--text", texts[10]], 20)} | {

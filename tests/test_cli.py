@@ -15,24 +15,11 @@ import pytest
 
 import whowrote
 from benchmarks.common import write_jsonl
+from tests.processes import rows_of, start
 from tests.synthetic import make_corpus
 from whowrote import Attributor, Corpus
 from whowrote.cli import VERBS
 from whowrote.methods import METHODS
-
-pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-
-
-def start(*arguments, **options):
-    def heed_ctrl_c():  # A background shell would have it ignored.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    command = [sys.executable, "-m", "whowrote", *map(str, arguments)]
-    return subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes, **options)
-
-
-def rows_of(output):
-    return [json.loads(line) for line in output.splitlines()]
 
 
 @pytest.fixture
@@ -45,6 +32,8 @@ def test_the_demo_shows_all_three_findings(run):
     assert status == 0
     assert "invented" in err
     assert all(finding in out for finding in ("MATCH OldOakley", "no match", "not assessed"))
+    assert "--population" in err
+    assert re.search(r"ALERT \S+ fits OldOakley", out)
 
 
 def test_fit_then_rank_gives_what_python_gives(run, model, known, questioned, asked, tmp_path):
@@ -119,6 +108,79 @@ def test_verify_pooled_and_each(run, saved, model, questioned, asked):
     )
 
 
+def test_verify_judges_each_named_writer_apart(run, saved, model, questioned, tmp_path):
+    three = questioned.take(row for row in range(180) if row % 30 < 3)
+    path = write_jsonl(tmp_path / "q.jsonl", three)
+    verify = ("verify", saved, path, "--author", "w001", "--format", "jsonl")
+    _, out, err = run(*verify)
+    rows, expected = rows_of(out), model.verify(three.texts, "w001", groups=three.authors)
+    assert [row["id"] for row in rows] == ["w000", "w001", "w002"]
+    assert [row["log10_lr"] for row in rows] == pytest.approx(expected.log10_lr, abs=1e-3)
+    assert [row["log10_lr"] > 0 for row in rows] == [False, True, False]
+    assert "3 writers apart" in err
+    assert rows_of(run(*verify, "--group-by", "author")[1]) == rows
+    [pooled] = rows_of(run(*verify, "--group-by", "none")[1])
+    assert pooled["log10_lr"] == pytest.approx(model.verify(three.texts, "w001").log10_lr, abs=1e-3)
+    assert len(rows_of(run(*verify, "--group-by", "id")[1])) == 18
+
+
+def test_texts_whose_writer_is_deleted_are_not_one_writers(run, saved, questioned, tmp_path):
+    authors = ["ann", "[deleted]", "ann", "[deleted]"]
+    path = write_jsonl(tmp_path / "q.jsonl", Corpus(questioned.texts[:4], authors))
+    out = run("verify", saved, path, "--author", "w001", "--format", "jsonl")[1]
+    assert [row["id"] for row in rows_of(out)] == ["ann", 1, 3]
+
+
+def test_a_row_says_what_was_left_out_unless_quotes_are_kept(
+    run, saved, known, questioned, tmp_path
+):
+    asked = ("--text", f"> {questioned.texts[2]}\n\n{questioned.texts[1]}", "--format", "jsonl")
+    assert "quoted replies were left out" in rows_of(run("rank", saved, *asked)[1])[0]["note"]
+    corpus, keeping = write_jsonl(tmp_path / "k.jsonl", known), tmp_path / "m"
+    run("fit", corpus, "--keep-quotes", "-o", keeping)
+    assert whowrote.load(keeping).keep_quotes
+    status, out, _ = run("rank", keeping, *asked)
+    assert (status, "quoted" in out) == (0, False)
+
+
+def test_a_population_competes_and_is_never_named(run, known, questioned, tmp_path):
+    suspect = known.take(range(1, 900, 30))
+    files = [write_jsonl(tmp_path / f"{n}.jsonl", c) for n, c in enumerate([suspect, known])]
+    status, _, err = run("fit", files[0], "-o", tmp_path / "m")
+    assert (status, "--population" in err) == (2, True)
+    err = run("fit", files[0], "--population", files[1], "-o", tmp_path / "m")[2]
+    assert "set aside 1 account" in err
+    assert "1 author among a population of 29" in err
+    asked = write_jsonl(tmp_path / "q.jsonl", questioned)
+    rows = rows_of(
+        run("rank", tmp_path / "m", asked, "--group-by", "author", "--format", "jsonl")[1]
+    )
+    assert {one["author"] for row in rows for one in row["suspects"]} == {"w001"}
+    assert [row["id"] for row in rows if row["match"]] == ["w001"]
+
+
+def test_suspects_narrow_the_search(run, saved, model, questioned, asked):
+    rows = rows_of(run("rank", saved, asked, "--suspects", "w004, w002", "--format", "jsonl")[1])
+    expected = model.rank(questioned.texts, suspects=["w002", "w004"])
+    assert [row["match"] for row in rows] == expected.matches.tolist()
+    assert {one["author"] for row in rows for one in row["suspects"]} == {"w002", "w004"}
+
+
+def test_fit_names_an_author_who_stands_apart(run, known, tmp_path):
+    cyrillic = str.maketrans("bdklmnprstvaeiou", "бдклмнпрстваеиоу")
+    pairs = zip(known.texts, known.authors, strict=True)
+    texts = [text.lower().translate(cyrillic) if by == "w007" else text for text, by in pairs]
+    path = write_jsonl(tmp_path / "k.jsonl", Corpus(texts, known.authors))
+    assert "never matched: w007." in run("fit", path, "-o", tmp_path / "m")[2]
+
+
+def test_a_model_holds_known_text_only_if_asked(run, known, tmp_path):
+    path = write_jsonl(tmp_path / "k.jsonl", known)
+    for options in ((), ("--keep-examples",)):
+        run("fit", path, "-o", tmp_path / "m", *options)
+        assert (known.texts[0].encode() in (tmp_path / "m").read_bytes()) == bool(options)
+
+
 def test_features_in_each_format(run, questioned, asked, tmp_path):
     expected = whowrote.count_features(questioned.texts, "general", "en")
     arguments = ("features", asked, "--features", "general", "--language", "en")
@@ -147,6 +209,10 @@ def test_features_in_each_format(run, questioned, asked, tmp_path):
         ("fit {asked} -o missing/model", "no such folder"),
         ("fit {asked} -o model.csv", "end the name with .whowrote"),
         ("rank {model} {asked} --top many", "invalid int value"),
+        ("rank {model} {asked} --population {asked}", "--population cannot change a saved"),
+        ("rank {model} {asked} --suspects w001,nobody", "no known author"),
+        ("rank {model} {asked} --title Case", "add --report"),
+        ("verify {model} {asked} --author w001 --each --group-by id", "not both"),
         ("rnak", "no verb 'rnak'"),
         ("verify {model} {asked} --author nobody", "no known author"),
     ],

@@ -44,7 +44,7 @@ def test_reports_say_what_they_must_and_need_no_network(reports, tmp_path):
     for part in (
         "Match: the style fits",
         "30 candidates",
-        "comes before",
+        "The two propositions",
         "A stranger is given a match",
     ):
         assert part in pages["rank"]

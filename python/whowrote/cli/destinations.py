@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, get_args
@@ -11,6 +11,7 @@ from whowrote.corpus.destinations import check_destinations
 from whowrote.data.errors import WhowroteError
 from whowrote.data.extras import require
 from whowrote.data.files import replacing
+from whowrote.data.progress import Job, working
 from whowrote.output.suffixes import BINARY_FORMATS, check_suffix, format_for
 from whowrote.output.writers import RowFormat, Writer
 
@@ -22,17 +23,22 @@ class Sink:
     path: Path | None  # None for standard output.
     format: str
 
+    def progress(self, label: str, unit: str) -> AbstractContextManager[Job]:
+        """Rows on the screen are their own progress."""
+        is_shown = self.path is None and sys.stdout.isatty()
+        return nullcontext(Job(label)) if is_shown else working(label, unit=unit)
+
     @contextmanager
-    def stream(self) -> Iterator[BinaryIO]:
+    def stream(self, private: bool = False) -> Iterator[BinaryIO]:
         if self.path is None:
             yield sys.stdout.buffer
         else:
-            with replacing(self.path, private=False) as stream:
+            with replacing(self.path, private=private) as stream:
                 yield stream
 
     @contextmanager
-    def open(self) -> Iterator[Writer]:
-        with self.stream() as stream:
+    def open(self, private: bool = False) -> Iterator[Writer]:
+        with self.stream(private) as stream:
             writer = Writer(stream, self.format)
             yield writer
             writer.close()

@@ -63,9 +63,14 @@ def evaluate(
         answers: Write PAN's answers into this folder.
     """
     sink = destinations.rows(format, output, [known, questioned, strangers])
+    if fitting.population:
+        raise WhowroteError("evaluate takes no --population; other people's texts are --strangers")
     if plots:
         require_matplotlib()
-    model, compare = fitting.unfitted(), fitting.rival(compare_method, compare_features)
+    model, compare = (
+        fitting.unfitted(reading),
+        fitting.rival(reading, compare_method, compare_features),
+    )
     is_pan = is_collection(known)
     if answers and not is_pan:
         raise WhowroteError(f"{known}: only a PAN collection has --answers")

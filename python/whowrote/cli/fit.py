@@ -12,6 +12,7 @@ def fit(
     /,
     *,
     output: Path,
+    keep_examples: bool = False,
     fitting: Fitting = Fitting(),
     reading: ReadOptions = ReadOptions(),
 ) -> None:
@@ -19,11 +20,14 @@ def fit(
 
     Args:
         known: Texts with their authors.
-        output: The model file to write. It holds fragments of the texts.
+        output: The model file to write.
+        keep_examples: Store some of each author's texts in it, for reports to quote.
     """
-    check_destinations([known], output)
+    check_destinations([known, fitting.population], output)
     check_suffix(output, "model")
     model = fitting.fit(known, reading)
-    model.save(output)
+    model.save(output, examples=keep_examples)
     texts = model.provenance["texts"]
-    note(f"Saved {output}: {len(model.classes_):,} authors, from {texts:,} texts.")
+    others = f" among a population of {model.population:,}" * bool(model.population)
+    authors = f"{len(model.classes_):,} author" + "s" * (len(model.classes_) > 1)
+    note(f"Saved {output}: {authors}{others}, from {texts:,} texts.")

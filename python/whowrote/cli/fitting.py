@@ -1,6 +1,7 @@
 """The options that choose and set up a method, and the model that they give."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from whowrote.attributor import Attributor, load
@@ -13,6 +14,8 @@ from whowrote.data.progress import working
 from whowrote.data.signature import is_model
 from whowrote.methods import METHODS, make_method
 from whowrote.output.terminal import note
+
+MOST_NAMED = 20
 
 
 def _described(text: str) -> Any:
@@ -36,6 +39,9 @@ def method_options() -> list[Option]:
 class Fitting:
     """None stands for an option that was not given, since a saved model keeps its own."""
 
+    population: str | None = _described(
+        "Texts by other people of the same kind, who calibrate and compete but are never named."
+    )
     method: str | None = _described(f"{', '.join(METHODS)}. [default: {defaults.METHOD}]")
     language: str | None = _described(
         "For the papers' methods: lt, en or a pack's path. By default, lists come from the corpus."
@@ -48,27 +54,34 @@ class Fitting:
         common = {name: getattr(self, name) for name in ("method", "language", "seed", "threads")}
         return {name: value for name, value in common.items() if value is not None} | self.settings
 
-    def unfitted(self) -> Attributor:
-        return Attributor(**self.given())
+    def unfitted(self, reading: ReadOptions) -> Attributor:
+        return Attributor(**self.given(), keep_quotes=reading.keep_quotes)
 
-    def rival(self, method: str | None, features: str | None) -> Attributor | None:
+    def rival(
+        self, reading: ReadOptions, method: str | None, features: str | None
+    ) -> Attributor | None:
         """The same model with another method or other features, if either is given."""
         if not (method or features):
             return None
         given = self.given()
-        if method not in (None, self.unfitted().method):
+        if method not in (None, self.method or defaults.METHOD):
             given = {n: v for n, v in given.items() if n not in self.settings} | {"method": method}
         if features:
             given["features"] = features
-        return Attributor(**given)
+        return Attributor(**given, keep_quotes=reading.keep_quotes)
 
     def fit(self, known: str, reading: ReadOptions) -> Attributor:
-        model = self.unfitted()
+        model = self.unfitted(reading)
         corpus = read_corpus(known, reading, needs_authors=True)
         assert corpus.authors is not None
-        with working(f"Learning from {len(corpus):,} texts"):
+        others = None
+        if self.population:
+            others = read_corpus(self.population, reading.of("population"), needs_authors=True)
+        with working(f"Learning from {len(corpus) + len(others or ()):,} texts"):
             try:
-                model.fit(corpus.texts, corpus.authors, corpus.topics, corpus.dates)
+                model.fit(
+                    corpus.texts, corpus.authors, corpus.topics, corpus.dates, population=others
+                )
             except WhowroteError as error:
                 raise WhowroteError(f"{known}: {error}") from None
         return _with_warnings(model)
@@ -78,7 +91,8 @@ class Fitting:
         if not is_model(known):
             return self.fit(known, reading)
         model = load(known, threads=self.threads)
-        for name, value in self.given().items():
+        given = self.given() | {"population": self.population}
+        for name, value in (given | ({"keep_quotes": True} if reading.keep_quotes else {})).items():
             if model.get_params().get(name) != value:
                 option = name.replace("_", "-")
                 raise WhowroteError(f"{known}: --{option} cannot change a saved model; fit again")
@@ -88,7 +102,22 @@ class Fitting:
 def _with_warnings(model: Attributor) -> Attributor:
     if model.calibration_problem:
         note(f"No probabilities or matches: {model.calibration_problem}.")
+    if apart := model.apart:
+        names = ", ".join(map(str, apart[:MOST_NAMED])) + ", ..." * (len(apart) > MOST_NAMED)
+        note(
+            f"Unlike the other writers in language, genre or site, so never matched: {names}. "
+            "Add writers of their kind."
+        )
     return model
+
+
+def for_engine(reading: ReadOptions) -> ReadOptions:
+    """Leaves questioned texts' quotes for the model to take out, so that each row can say so."""
+    return replace(reading, keep_quotes=True)
+
+
+def authors_named(model: Attributor, names: Sequence[str]) -> list[Any] | None:
+    return [author_named(model, name) for name in names] or None
 
 
 def author_named(model: Attributor, name: str) -> Any:

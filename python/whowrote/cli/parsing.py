@@ -59,9 +59,8 @@ def _parameter_help(verb: Callable[..., Any]) -> dict[str, str]:
 
 
 def _attribute_help(group: type) -> dict[str, str]:
-    return dict(
-        re.findall(r'(?s)\n    (\w+):(?:(?!\n    \w).)*?"""(.*?)"""', inspect.getsource(group))
-    )
+    source = "".join(map(inspect.getsource, filter(is_dataclass, group.__mro__)))
+    return dict(re.findall(r'(?s)\n    (\w+):(?:(?!\n    \w).)*?"""(.*?)"""', source))
 
 
 class _Options:

@@ -12,8 +12,10 @@ from whowrote.corpus.reader import Reader
 from whowrote.data.batching import batches
 from whowrote.data.errors import WhowroteError
 from whowrote.output.columns import Fault, Faults
+from whowrote.output.terminal import note
 
 CHUNKS_PER_BATCH = 6
+MOST_ANNOUNCED = 100  # A judgement: more would bury the alerts.
 
 
 @dataclass(frozen=True)
@@ -85,11 +87,12 @@ class Questions:
     def feed(self) -> Iterator[Batch]:
         """Comments as they arrive, with accounts as `groups`, and the feed's own ids or None.
 
-        Malformed rows, and those with no account or a placeholder for one, are left out.
+        Malformed rows, and those with no account or a placeholder for one, are left out. The first
+        malformed ones are reported at once, since a feed may never end.
         """
         self.reader.numbered, sieve = False, whole.Sieve(self.reader.wanted, "group", "account")
         for chunks in batches(self._chunks(), CHUNKS_PER_BATCH):
-            yield self._joined([sieve(self._sound(chunk)) for chunk in chunks])
+            yield self._joined([sieve(self._sound(self._announced(chunk))) for chunk in chunks])
         sieve.add_notes()
         self._end()
 
@@ -101,6 +104,11 @@ class Questions:
         return [
             self.reader.finished(one_row({"text": self.text, "id": "text"}, self.reader.wanted))
         ]
+
+    def _announced(self, chunk: Chunk) -> Chunk:
+        for row in sorted(chunk.errors)[: max(0, MOST_ANNOUNCED - self.fault_count)]:
+            note(f"Skipped {chunk.where(row)}: {chunk.errors[row]}")
+        return chunk
 
     def _sound(self, chunk: Chunk) -> Chunk:
         return chunk.without(self._faults(chunk).keys())

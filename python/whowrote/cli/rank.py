@@ -1,9 +1,11 @@
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from whowrote.cli import destinations
-from whowrote.cli.fitting import Fitting
+from whowrote.cli.fitting import Fitting, authors_named, for_engine
 from whowrote.cli.questions import Questions
+from whowrote.cli.reporting import ModelReporting
 from whowrote.cli.writing import findings
 from whowrote.corpus.options import ReadOptions
 from whowrote.data import defaults
@@ -19,13 +21,14 @@ def rank(
     *,
     text: str | None = None,
     group_by: str | None = None,
+    suspects: Sequence[str] = (),
     top: int = defaults.TOP,
     false_alarm: float = defaults.FALSE_ALARM,
     coverage: float = defaults.COVERAGE,
     stranger_prior: float = defaults.STRANGER_PRIOR,
     format: RowFormat | None = None,
     output: Path | None = None,
-    report: Path | None = None,
+    reporting: ModelReporting = ModelReporting(),
     fitting: Fitting = Fitting(),
     reading: ReadOptions = ReadOptions(),
 ) -> None:
@@ -36,20 +39,23 @@ def rank(
         questioned: A file, a folder, or - to score standard input as it arrives.
         text: One questioned text, in place of a file.
         group_by: Pool the texts that share a value in this column.
+        suspects: Search among these known authors only. The others count as strangers.
         top: How many suspects to list.
         false_alarm: How often a stranger's text may be given a match.
         coverage: How often the shortlist should hold the writer.
         stranger_prior: The share of texts expected to be by strangers.
         format: By default a table, or as the output's name suggests; JSON Lines in a pipeline.
         output: Write the results to this file.
-        report: Also write a case report, as one HTML file.
     """
-    sink = destinations.rows(format, output, [known, questioned], report)
-    questions = Questions(questioned, text, reading, group_by)
+    sources, report = [known, questioned, fitting.population, reporting.known], reporting.report
+    sink = destinations.rows(format, output, sources, report)
+    questions = Questions(questioned, text, for_engine(reading), group_by)
     model = fitting.model(known, reading)
+    details = reporting.details(sources, reading)
     ranked = partial(
         model.rank,
         top=top,
+        suspects=authors_named(model, suspects),
         false_alarm=false_alarm,
         coverage=coverage,
         stranger_prior=stranger_prior,
@@ -64,8 +70,7 @@ def rank(
             if report:
                 from whowrote.report.case import write_ranking
 
-                groups, sources = batch.groups, [known, questioned]
-                write_ranking(report, model, batch.texts, groups, ranking, ids=ids, sources=sources)
+                write_ranking(report, model, batch.texts, batch.groups, ranking, ids=ids, **details)
     for line in tally.summary(false_alarm):
         note(line)
     questions.finish()

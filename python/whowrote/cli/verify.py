@@ -1,10 +1,13 @@
 from pathlib import Path
 
 from whowrote.cli import destinations
-from whowrote.cli.fitting import Fitting, author_named
+from whowrote.cli.fitting import Fitting, author_named, for_engine
+from whowrote.cli.pooling import TOGETHER, pools_of
 from whowrote.cli.questions import Questions
+from whowrote.cli.reporting import ModelReporting
 from whowrote.cli.writing import findings
 from whowrote.corpus.options import ReadOptions
+from whowrote.data.errors import WhowroteError
 from whowrote.output.writers import RowFormat
 
 
@@ -15,10 +18,11 @@ def verify(
     *,
     author: str,
     text: str | None = None,
+    group_by: str | None = None,
     each: bool = False,
     format: RowFormat | None = None,
     output: Path | None = None,
-    report: Path | None = None,
+    reporting: ModelReporting = ModelReporting(),
     fitting: Fitting = Fitting(),
     reading: ReadOptions = ReadOptions(),
 ) -> None:
@@ -29,24 +33,30 @@ def verify(
         questioned: A file, a folder, or - for standard input.
         author: The known author to weigh against the others.
         text: One questioned text, in place of a file.
+        group_by: Pool the texts that share a value in this column, or with none, all of them. By
+            default each writer that the file names is judged apart.
         each: Judge the texts one by one, as they arrive, rather than pooled.
         format: By default a table, or as the output's name suggests; JSON Lines in a pipeline.
         output: Write the results to this file.
-        report: Also write a case report, as one HTML file.
     """
-    sink = destinations.rows(format, output, [known, questioned], report)
-    questions = Questions(questioned, text, reading)
+    sources, report = [known, questioned, fitting.population, reporting.known], reporting.report
+    sink = destinations.rows(format, output, sources, report)
+    if each and group_by:
+        raise WhowroteError("give --each or --group-by, not both")
+    column, by_writer = None if group_by == TOGETHER else group_by, not (each or group_by)
+    questions = Questions(questioned, text, for_engine(reading), column, writers=by_writer)
     model = fitting.model(known, reading)
+    details = reporting.details(sources, reading)
     label = author_named(model, author)
     with findings(sink, model.verify([], label, each=True)) as write:
         whole = questions.every_row if each else questions.whole
         for batch in questions.as_they_arrive() if each and not report else [whole()]:
-            found = model.verify(batch.texts, label, each=each)
-            ids = batch.ids if each or len(batch.ids) == 1 else [f"{len(batch.ids):,} texts"]
+            groups, ids = (None, batch.ids) if each else pools_of(batch)
+            found = model.verify(batch.texts, label, each=each, groups=groups)
+            write(found, ids, batch.faults)
             if report:
                 from whowrote.report.case import write_verification
 
-                sources = [known, questioned]
-                write_verification(report, model, batch.texts, found, ids=ids, sources=sources)
-            write(found, ids, batch.faults)
+                details |= {"groups": groups, "ids": ids}
+                write_verification(report, model, batch.texts, found, **details)
     questions.finish()

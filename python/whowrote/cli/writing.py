@@ -1,14 +1,12 @@
 """Writing each batch of findings on a second thread, while the next is scored."""
 
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 from whowrote.cli.destinations import Sink
 from whowrote.data.batching import SIGNAL_CHECK_SECONDS
-from whowrote.data.progress import Job, working
 from whowrote.output.columns import Faults
 from whowrote.output.rows import Finding
 
@@ -43,11 +41,8 @@ class _Background:
 @contextmanager
 def findings(sink: Sink, nothing: Finding) -> Iterator[Write]:
     """`nothing` is a result with no rows, which gives an empty input its columns."""
-    # Rows on the screen are their own progress.
-    is_shown = sink.path is None and sys.stdout.isatty()
-    progress = nullcontext(Job("")) if is_shown else working("Judged", unit="queries")
     background = _Background()
-    with sink.open() as writer, progress as job:
+    with sink.open() as writer, sink.progress("Judged", "queries") as job:
 
         def write(found: Finding, ids: Sequence[Any], faults: Faults) -> None:
             background.start(lambda: writer.write(found, ids, faults))

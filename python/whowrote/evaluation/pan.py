@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from whowrote import metrics
 from whowrote.attributor import Attributor
 from whowrote.corpus import read
+from whowrote.corpus.formats.pan import problems
 from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike
@@ -20,12 +21,8 @@ from whowrote.results.evaluation import Evaluation, Table
 STRANGER = "<UNK>"
 
 
-def _problems(folder: PathLike) -> list[Path]:
-    return sorted(path.parent for path in Path(folder).glob("*/problem-info.json"))
-
-
 def is_collection(source: PathLike) -> bool:
-    return bool(_problems(source))
+    return bool(problems(source))
 
 
 def macro_f1(truths: NDArray[np.int64], answers: NDArray[np.int64]) -> float:
@@ -59,7 +56,7 @@ def evaluate_problems(model: Model, folder: PathLike, compare: Model | None) -> 
         raise WhowroteError(f"{folder}: not a PAN collection; give other texts as a Corpus")
     rows: list[dict[str, Any]] = []
     files, ranks = {}, [np.zeros(0, np.int64)]
-    for problem in steps(_problems(folder), "Problems"):
+    for problem in steps(problems(folder), "Problems"):
         known, asked = read(problem), read(problem, questioned=True)
         fitted = fitted_copy(model, known)
         answers = _answer(fitted, asked.texts)

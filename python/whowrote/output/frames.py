@@ -9,6 +9,7 @@ import numpy as np
 from whowrote.data.corpus import Corpus
 from whowrote.data.extras import require
 from whowrote.features import FeatureTable
+from whowrote.output.alerts import alert_rows
 from whowrote.output.columns import Column, Rows
 from whowrote.output.escapes import terminal
 from whowrote.output.evaluation import evaluation_rows, readable
@@ -17,6 +18,7 @@ from whowrote.output.links import link_rows
 from whowrote.output.rows import finding_rows
 from whowrote.output.terminal import cell
 from whowrote.ranking import Ranking
+from whowrote.results.alerts import Alerts
 from whowrote.results.evaluation import Evaluation, Table
 from whowrote.results.explanation import Explanation
 from whowrote.results.links import Links
@@ -30,6 +32,8 @@ def rows_of(result: object) -> Rows:
     match result:
         case Ranking() | Verification():
             return finding_rows(result)
+        case Alerts():
+            return alert_rows(result)
         case Links():
             return link_rows(result)
         case FeatureTable():
@@ -39,8 +43,9 @@ def rows_of(result: object) -> Rows:
             columns = ((role, getattr(result, f"{role}s")) for role in roles)
             return Rows([Column(role, values) for role, values in columns if values is not None])
         case Explanation():
-            habits = [vars(habit) for habit in (*result.habits_for, *result.habits_against)]
-            return Rows.of_records(habits, ("kind", "feature", "weight"))
+            habits = (*result.habits_for, *result.habits_against, *result.habits_missing)
+            names = ("description", "kind", "feature", "weight", "is_subject")
+            return Rows.of_records(list(map(vars, habits)), names)
         case Table():
             return Rows.of_records(result.rows)
         case Evaluation():
@@ -77,6 +82,8 @@ def _gist(result: object) -> str:
             return f"log10 LR {result.log10_lr:+.2f}, " * bool(result.assessed) + str(
                 result.verdict
             )
+        case Alerts():
+            return f"{len(result):,} raised"
         case Links():
             return f"{len(result):,} pairs alike in style, {len(result.copies):,} with copied text"
         case FeatureTable():

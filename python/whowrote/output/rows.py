@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from whowrote.output.columns import Column, Faults, Records, Rows
-from whowrote.ranking import Ranking, Status
+from whowrote.ranking import Ranking
+from whowrote.results.remarks import note
 from whowrote.results.verification import VERDICTS, Verification
 
 Finding = Ranking | Verification
-COPY_NOTE = "copies of known text were left out"
 
 
 def finding_rows(
@@ -21,8 +21,8 @@ def finding_rows(
         return Rows(
             [Column("id", found.ids.tolist() if ids is None else ids), *_ranked(found)], faults
         )
-    count = np.size(found.status)
-    return Rows([Column("id", range(count) if ids is None else ids), *_verified(found)], faults)
+    own_ids = np.atleast_1d(found.ids).tolist() if ids is None else ids
+    return Rows([Column("id", own_ids), *_verified(found)], faults)
 
 
 def _ranked(ranking: Ranking) -> list[Column | Records]:
@@ -52,7 +52,9 @@ def _verified(found: Verification) -> list[Column]:
 
 
 def notes(found: Finding) -> Column:
-    status, copied = np.atleast_1d(found.status, found.copied)
-    places = np.where(copied & (status == Status.ASSESSED), len(Status), status)
-    labels = [*(state.reason for state in Status), COPY_NOTE]
+    """Each distinct note is worded once."""
+    status, removed, doubt = np.atleast_1d(found.status, found.removed, found.doubt)
+    keys = status.astype(np.int32) << 16 | doubt.astype(np.int32) << 8 | removed
+    distinct, places = np.unique(keys, return_inverse=True)
+    labels = [note(key >> 16, key & 255, key >> 8 & 255) for key in distinct.tolist()]
     return Column("note", places, labels, optional=True, judged=True)

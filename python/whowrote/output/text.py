@@ -83,9 +83,9 @@ def _unjudged(column: Column, row: int) -> Any:
 class DelimitedWriter(_TextWriter):
     missing = ""
 
-    def __init__(self, stream: BinaryIO, separator: str = ",") -> None:
+    def __init__(self, stream: BinaryIO, separator: str, with_header: bool) -> None:
         super().__init__(stream)
-        self.separator, self.has_header = separator, False
+        self.separator, self.has_header = separator, not with_header
 
     def escape(self, values: Sequence[Any]) -> list[str]:
         return escapes.csv_cells(values)

@@ -30,14 +30,14 @@ class _TableWriter:
         self.stream.flush()
 
 
-def _row_writer(stream: BinaryIO, kind: str) -> _RowWriter:
+def _row_writer(stream: BinaryIO, kind: str, with_header: bool) -> _RowWriter:
     match kind:
         case "jsonl":
             return text.JsonLinesWriter(stream)
         case "json":
             return text.JsonWriter(stream)
         case "csv" | "tsv":
-            return text.DelimitedWriter(stream, "," if kind == "csv" else "\t")
+            return text.DelimitedWriter(stream, "," if kind == "csv" else "\t", with_header)
         case "parquet":
             from whowrote.output.arrow import ParquetWriter
 
@@ -48,9 +48,9 @@ def _row_writer(stream: BinaryIO, kind: str) -> _RowWriter:
 class Writer:
     """Writes batches of rows or findings. A row with a fault becomes an error, in its place."""
 
-    def __init__(self, stream: BinaryIO, kind: str) -> None:
+    def __init__(self, stream: BinaryIO, kind: str, with_header: bool = True) -> None:
         self.stream, self.format, self.is_table = stream, kind, kind == "table"
-        self._rows, self._table = _row_writer(stream, kind), FindingTable(stream)
+        self._rows, self._table = _row_writer(stream, kind, with_header), FindingTable(stream)
 
     def write(
         self, found: Finding | Rows, ids: Sequence[Any] | None = None, faults: Faults | None = None

@@ -1,21 +1,25 @@
 """The case report of `rank` and `verify`."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Unpack
 
 import numpy as np
 
 from whowrote.attributor import Attributor
 from whowrote.data.columns import Column
+from whowrote.data.corpus import Corpus
+from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike
-from whowrote.data.queries import as_queries, as_texts
-from whowrote.ranking import Ranking, Status
-from whowrote.report.page import text_hash, write_page
-from whowrote.results.explanation import Explanation
-from whowrote.results.verification import SCALE_NAME, VERDICTS, Verification
+from whowrote.data.progress import steps
+from whowrote.data.queries import Queries, as_one_query, as_queries
+from whowrote.ranking import Ranking
+from whowrote.report.page import Heading, text_hash, write_page
+from whowrote.report.sections import Section
+from whowrote.report.wording import counted
+from whowrote.results.verification import Verification
 
-MOST_CASES, MOST_CHARACTERS, HABITS = 20, 20_000, 6
-SHADES = 4
+MOST_CASES = 20  # A judgement: some sixty printed pages.
 
 
 def write_ranking(
@@ -26,43 +30,35 @@ def write_ranking(
     ranking: Ranking,
     *,
     ids: Sequence[Any] | None = None,
-    sources: Sequence[str | None] = (),
+    known: Corpus | None = None,
+    **heading: Unpack[Heading],
 ) -> None:
-    """Report on `ranking`, the result of `model.rank(texts, groups)`."""
-    queries = as_queries(texts, groups)
+    """Report on `ranking`, the result of `model.rank(texts, groups)`.
+
+    Habits are counted in, and quoted from, `known` or else the model's own examples.
+    """
+    queries = _checked(as_queries(texts, groups), len(ranking))
+    names = ranking.ids if ids is None else ids
+
+    def section(row: int) -> Section:
+        query = _texts_of(queries, row)
+        found = model.verify(query, ranking.authors[row].tolist()[0])
+        # The finding is the ranking's own. Verifying adds only the ratio.
+        found = replace(found, status=ranking.status[row] or found.status)
+        found = replace(found, doubt=ranking.doubt[row] or found.doubt)
+        made = Section.of(found, 0, names[row], len(query))
+        return replace(made.explain(model, query, known, ranking.false_alarm), row=row)
+
     strength = np.nan_to_num(ranking.probabilities[:, 0], nan=-1) + ranking.matched
-    cases = []
-    for row in np.argsort(-strength, kind="stable")[:MOST_CASES].tolist():
-        query = queries.texts.take(np.arange(*queries.starts[row : row + 2])).as_read()
-        leaders = model.rank(query, [0] * len(query), top=2).authors[0].tolist()
-        explanation = model.explain(query, leaders[0], rival=leaders[1], habits=HABITS)
-        columns = (ranking.authors[row], ranking.scores[row], ranking.probabilities[row])
-        cases.append(
-            _case(
-                model,
-                explanation,
-                int(ranking.lengths[row]),
-                ranking.status[row],
-                ranking.false_alarm,
-            )
-            | {
-                "id": (ranking.ids if ids is None else ids)[row],
-                "copied": ranking.copied[row],
-                "matched": ranking.matched[row],
-                "unknown": ranking.unknown[row],
-                "shortlist": ranking.shortlist[row],
-                "suspects": list(zip(*(column.tolist() for column in columns), strict=True)),
-            }
-        )
-    _write(
+    write_page(
         path,
         "ranking.html",
-        model,
-        queries.texts.as_read(),
-        sources,
-        cases=cases,
-        ranking=ranking,
+        heading,
+        cases=list(map(section, steps(_strongest(strength), "Explaining"))),
         total=len(ranking),
+        ranking=ranking,
+        candidates=len(ranking.classes),
+        **about(model, queries.texts.as_read(), known),
     )
 
 
@@ -72,85 +68,61 @@ def write_verification(
     texts: Column,
     found: Verification,
     *,
+    groups: Column | None = None,
     ids: Sequence[Any] | None = None,
-    sources: Sequence[str | None] = (),
+    known: Corpus | None = None,
+    **heading: Unpack[Heading],
 ) -> None:
-    """Report on `found`, the result of `model.verify(texts, author)`."""
-    strings = as_texts(texts).as_read()
-    ratios, status, copied, lengths, codes = map(
-        np.atleast_1d,
-        (found.log10_lr, found.status, found.copied, found.length, found.verdict_codes),
-    )
+    """Report on `found`, the result of `model.verify(texts, author, groups=groups)`."""
+    queries = as_queries(texts, groups) if np.ndim(found.log10_lr) else as_one_query(texts)
+    _checked(queries, np.size(found.log10_lr))
+    if ids is None:
+        ids = queries.ids.tolist() if np.ndim(found.log10_lr) else ["all the texts"]
     cases = []
-    for row in np.argsort(-ratios, kind="stable")[:MOST_CASES].tolist():
-        query = [strings[row]] if np.ndim(found.log10_lr) else strings
-        explanation = model.explain(query, found.author, habits=HABITS)
-        cases.append(
-            _case(model, explanation, int(lengths[row]), status[row], 0.01)
-            | {
-                "id": row if ids is None else ids[row],
-                "copied": copied[row],
-                "ratio": float(ratios[row]),
-                "verdict": VERDICTS[codes[row]],
-            }
-        )
-    _write(
-        path,
-        "verification.html",
-        model,
-        strings,
-        sources,
-        cases=cases,
-        found=found,
-        scale=SCALE_NAME,
-        total=len(ratios),
-    )
-
-
-def _write(
-    path: PathLike,
-    template: str,
-    model: Attributor,
-    texts: list[str],
-    sources: Sequence[str | None],
-    **values: Any,
-) -> None:
+    for row in steps(_strongest(np.atleast_1d(found.log10_lr)), "Explaining"):
+        query = _texts_of(queries, row)
+        cases.append(Section.of(found, row, ids[row], len(query)).explain(model, query, known))
     write_page(
         path,
-        template,
-        sources,
-        provenance=model.provenance,
-        candidates=len(model.classes_),
-        problem=model.calibration_problem,
-        questioned_hash=text_hash(texts),
-        **values,
+        "verification.html",
+        heading,
+        cases=cases,
+        total=len(queries.ids),
+        author=found.author,
+        **about(model, queries.texts.as_read(), known),
     )
 
 
-def _case(
-    model: Attributor, explanation: Explanation, length: int, status: int, false_alarm: float
-) -> dict[str, Any]:
-    rates = model.validation(length, len(explanation.texts) > 1, false_alarm)
+def _checked(queries: Queries, count: int) -> Queries:
+    if len(queries.ids) != count:
+        raise WhowroteError(
+            f"the result has {count:,} queries but the texts make {len(queries.ids):,}; "
+            "give the texts and groups that it came from"
+        )
+    return queries
+
+
+def _strongest(strengths: Any) -> list[int]:
+    return list(np.argsort(-strengths, kind="stable")[:MOST_CASES].tolist())
+
+
+def _texts_of(queries: Queries, row: int) -> list[str]:
+    return queries.texts.take(np.arange(*queries.starts[row : row + 2])).as_read()
+
+
+def about(model: Attributor, questioned: list[str], known: Corpus | None) -> dict[str, Any]:
+    """What every report says of the model and its population, who are counted but not named."""
+    others, unnamed = len(model.classes_) - 1, model.population
+    parts = [counted(others, "other author") + " of the known texts"] * bool(others)
+    parts += [counted(unnamed, "unnamed writer") + " given for comparison"] * bool(unnamed)
     return {
-        "reason": Status(status).reason,
-        "length": length,
-        "explanation": explanation,
-        "passages": _passages(explanation),
-        "cut": sum(map(len, explanation.texts)) > MOST_CHARACTERS,
-        "rates": rates,
+        "population": f"{' and '.join(parts)}. The ratio holds as far as they are like the "
+        "people who could have written the text.",
+        "provenance": model.provenance,
+        "problem": model.calibration_problem,
+        "has_examples": known is not None or model.has_examples,
+        "hashes": {
+            "Known texts": model.provenance["sha256"],
+            "Questioned texts": text_hash(questioned),
+        },
     }
-
-
-def _passages(explanation: Explanation) -> list[list[tuple[str, int]]]:
-    """Each text as runs with a shade, from -SHADES (against) to SHADES (for)."""
-    weights = np.array([span.weight for span in explanation.spans])
-    strong = max(np.quantile(np.abs(weights), 0.97), 1e-12) if len(weights) else 1
-    shades = np.trunc(np.clip(weights / strong, -1, 1) * SHADES).astype(int).tolist()
-    passages: dict[int, list[tuple[str, int]]] = {}
-    shown = 0
-    for span, shade in zip(explanation.spans, shades, strict=True):
-        shown += span.end - span.start
-        if shown <= MOST_CHARACTERS:
-            run = explanation.texts[span.text][span.start : span.end]
-            passages.setdefault(span.text, []).append((run, shade))
-    return list(passages.values())

@@ -1,16 +1,17 @@
 """The report of `link`."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 from whowrote.data.files import PathLike
 from whowrote.linking import Links
-from whowrote.report.page import text_hash, write_page
+from whowrote.report.page import Heading, text_hash, write_page
 
 MOST_SHOWN, HABITS = 50, 8
 
 
 def write_links(
-    path: PathLike, links: Links, *, summary: Sequence[str] = (), sources: Sequence[str | None] = ()
+    path: PathLike, links: Links, *, summary: Sequence[str] = (), **heading: Unpack[Heading]
 ) -> None:
     """Report on these pairs, such as `whowrote.link(texts, accounts).queue()`."""
     search = links.search
@@ -23,7 +24,7 @@ def write_links(
     write_page(
         path,
         "links.html",
-        sources,
+        heading,
         links=links,
         pairs=pairs,
         summary=summary,

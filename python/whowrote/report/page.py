@@ -1,23 +1,28 @@
 """Rendering a report: one offline file in which users' text stays text."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import jinja2
 
 import whowrote
+from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike, replacing
 from whowrote.output.escapes import visible
 from whowrote.output.suffixes import check_suffix
+from whowrote.report import wording
+from whowrote.report.tippett import tippett
+from whowrote.results.verification import SCALE_NAME
 
 
-def _percent(share: float) -> str:
-    if share >= 0.995:
-        return "over 99%"
-    return "under 0.1%" if share < 0.001 else f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+class Heading(TypedDict, total=False):
+    title: str | None
+    reference: str | None
+    examiner: str | None
+    sources: Sequence[str | None]  # Files, to be listed by name with their SHA-256.
 
 
 def _file_hashes(sources: Iterable[str | None]) -> dict[str, str]:
@@ -36,8 +41,10 @@ def text_hash(texts: Iterable[str]) -> str:
     return hashlib.sha256("\r".join(texts).encode("utf-8", "surrogatepass")).hexdigest()
 
 
-def write_page(path: PathLike, template: str, sources: Iterable[str | None], **values: Any) -> None:
+def write_page(path: PathLike, template: str, heading: Heading, **values: Any) -> None:
     check_suffix(Path(path), "html")
+    for name in heading.keys() - Heading.__annotations__.keys():
+        raise WhowroteError(f"a report has no option {name!r}")
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("whowrote.report"),
         autoescape=True,
@@ -45,11 +52,19 @@ def write_page(path: PathLike, template: str, sources: Iterable[str | None], **v
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["percent"] = _percent
+    environment.filters |= {
+        "percent": wording.percent,
+        "counted": wording.counted,
+        "times": wording.times,
+        "reaching": wording.reaching,
+        "thousands": "{:,}".format,
+    }
+    environment.globals |= {"tippett": tippett, "scale": SCALE_NAME}
     page = environment.get_template(template).render(
         version=whowrote.__version__,
         written=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
-        files=_file_hashes(sources),
+        files=_file_hashes(heading.get("sources", ())),
+        **{name: heading.get(name) for name in ("title", "reference", "examiner")},
         **values,
     )
     with replacing(path) as stream:
