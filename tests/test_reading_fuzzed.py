@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tests.files import pdf, samples, write
 from whowrote import WhowroteError, read
-from whowrote._core.reading import Stop, TableLayout, split_rows
+from whowrote._core.reading import Quoting, Stop, TableLayout, split_rows
 from whowrote.corpus import sources
 from whowrote.corpus.containers import html
 from whowrote.corpus.containers import json as streamed
@@ -45,7 +45,7 @@ def test_a_table_reads_back_however_its_bytes_arrive(folder, table, separator, s
 
 @given(st.text('a,"\n', max_size=30))
 def test_the_splitter_takes_the_rows_that_csv_does(text):
-    layout = TableLayout(",", False, True, b"", 31, range(31))
+    layout = TableLayout(",", False, Quoting.DOUBTED, b"", 31, range(31))
     data, expected = f"{text}\n".encode(), []
     reader = csv.reader(io.StringIO(f"{text}\n"), strict=True)
     try:

@@ -3,6 +3,7 @@
 
 #include "bindings/common.hpp"
 #include "reading/delimited.hpp"
+#include "reading/line_ends.hpp"
 
 namespace whowrote {
 namespace {
@@ -46,10 +47,14 @@ void bind(py::module_& module) {
       .value("BAD_QUOTE", Stop::kBadQuote)
       .value("JOINED_ROWS", Stop::kJoinedRows)
       .finalize();
+  py::native_enum<Quoting>(module, "Quoting", "enum.Enum")
+      .value("NONE", Quoting::kNone)
+      .value("DOUBTED", Quoting::kDoubted)
+      .value("TRUSTED", Quoting::kTrusted)
+      .finalize();
   py::class_<TableLayout>(module, "TableLayout")
-      .def(py::init<char, bool, bool, std::string, std::size_t, std::vector<std::size_t>>(),
-           py::arg("separator"), py::arg("skips_spaces"), py::arg("quoted"), py::arg("header"),
-           py::arg("width"), py::arg("places"));
+      .def(py::init<char, bool, Quoting, std::string, std::size_t, std::vector<std::size_t>>(),
+           "separator"_a, "skips_spaces"_a, "quoting"_a, "header"_a, "width"_a, "places"_a);
   py::class_<DecodedRows>(module, "Rows")
       .def("__len__", [](const DecodedRows& rows) { return rows.lines.size(); })
       .def_readonly("columns", &DecodedRows::columns)
@@ -60,8 +65,14 @@ void bind(py::module_& module) {
       .def_readonly("offset", &DecodedRows::offset)
       .def_readonly("line", &DecodedRows::line)
       .def_readonly("doubted_end", &DecodedRows::doubted_end);
-  module.def("split_rows", split, py::arg("data"), py::arg("offset"), py::arg("line"),
-             py::arg("layout"), py::arg("trust_first"));
+  module.def("split_rows", split, "data"_a, "offset"_a, "line"_a, "layout"_a, "trust_first"_a);
+  module.def(
+      "with_line_feeds",
+      [](const py::bytes& data) { return py::bytes(with_line_feeds(std::string_view(data))); },
+      "data"_a);
+  module.def(
+      "count_lines", [](const py::bytes& data) { return count_lines(std::string_view(data)); },
+      "data"_a);
 }
 
 const Submodule reading("reading", bind);

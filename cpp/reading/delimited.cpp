@@ -26,7 +26,7 @@ Row read_row(std::string_view data, std::size_t at, const TableLayout& layout,
   for (;; ++at) {
     while (layout.skips_spaces && data[at] == ' ') ++at;
     Cell cell;
-    if (layout.quoted && data[at] == '"') {
+    if (layout.quoting != Quoting::kNone && data[at] == '"') {
       const std::size_t start = ++at;
       for (; (at = data.find('"', at)) != kNowhere && data[at + 1] == '"'; at += 2) {
         cell.has_doubled_quotes = true;
@@ -96,7 +96,8 @@ SplitRows split_rows(std::string_view data, std::size_t offset, std::size_t line
     const Row row = read_row(data, offset, layout, cells);
     if ((rows.stop = row.stop) != Stop::kEnd) break;
     const std::string_view bytes = data.substr(offset, row.end - offset);
-    if (row.breaks && !trusted && bytes != layout.header && joins_rows(bytes, layout)) {
+    const bool doubted = row.breaks && !trusted && layout.quoting == Quoting::kDoubted;
+    if (doubted && bytes != layout.header && joins_rows(bytes, layout)) {
       rows.stop = Stop::kJoinedRows;
       rows.doubted_end = row.end;
       break;

@@ -9,10 +9,16 @@
 
 namespace whowrote {
 
+enum class Quoting {
+  kNone,     // A quote is a character like any other.
+  kDoubted,  // Stop at a quoted cell whose lines look like rows.
+  kTrusted,
+};
+
 struct TableLayout {
   char separator;
-  bool skips_spaces;                // After a separator.
-  bool quoted;                      // Whether a quote can open a cell.
+  bool skips_spaces;  // After a separator.
+  Quoting quoting;
   std::string header;               // Its own bytes, so that a repeat can be passed over.
   std::size_t width;                // The header's cells.
   std::vector<std::size_t> places;  // The cells to keep of each row.

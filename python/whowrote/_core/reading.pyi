@@ -9,12 +9,18 @@ class Stop(Enum):
     JOINED_ROWS = 3
     __pybind11_native_enum__: object
 
+class Quoting(Enum):
+    NONE = 0
+    DOUBTED = 1
+    TRUSTED = 2
+    __pybind11_native_enum__: object
+
 class TableLayout:
     def __init__(
         self,
         separator: str,
         skips_spaces: bool,
-        quoted: bool,
+        quoting: Quoting,
         header: bytes,
         width: int,
         places: Sequence[int],
@@ -42,3 +48,5 @@ class Rows:
 def split_rows(
     data: bytes, offset: int, line: int, layout: TableLayout, trust_first: bool
 ) -> Rows: ...
+def with_line_feeds(data: bytes) -> bytes: ...
+def count_lines(data: bytes) -> int: ...

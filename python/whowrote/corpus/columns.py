@@ -165,10 +165,3 @@ def _person_places(places: dict[str, int], names: list[str]) -> dict[str, int]:
         for name in [name for name in ids if name in names][:1]:
             found[person] = names.index(name)
     return found
-
-
-def misfit(fields: int, width: int) -> str:
-    return (
-        f"{fields} fields where the header has {width}; "
-        "a text that holds the separator or a line break needs quotes"
-    )

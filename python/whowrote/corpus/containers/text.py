@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from whowrote._core import reading as native
 from whowrote.corpus.sources import Source
 
 # Bytes in a line, and characters in one value of JSON: room for the longest text, escaped.
@@ -61,7 +62,7 @@ def with_line_feeds(pieces: Iterable[bytes]) -> Iterator[bytes]:
     for piece in filter(None, pieces):
         whole = piece[1:] if after_return and piece.startswith(b"\n") else piece
         after_return = piece.endswith(b"\r")
-        yield whole.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in whole else whole
+        yield native.with_line_feeds(whole) if b"\r" in whole else whole
 
 
 def head(source: Source) -> str:
@@ -85,7 +86,7 @@ def blocks(source: Source, pieces: Iterable[bytes] | None = None) -> Iterator[Bl
         if number == 1 and not partial and b"\0" in piece[:4] and len(piece) > 3:
             raise source.error(encoding_problem(source))
         if end := piece.rfind(b"\n") + 1:
-            count = piece.count(b"\n")
+            count = native.count_lines(piece)
             yield Block(number, count, b"".join([*partial, memoryview(piece)[:end]]))
             number, partial, size = number + count, [], 0
         partial.append(piece[end:])
@@ -104,7 +105,7 @@ def texts(source: Source) -> Iterator[str]:
             if line == 1 and b"\0" in piece[:4] and len(piece) > 3:
                 raise source.error(encoding_problem(source))
             yield decoder.decode(piece)
-            line += piece.count(b"\n")
+            line += native.count_lines(piece)
         decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)

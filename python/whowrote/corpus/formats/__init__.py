@@ -144,10 +144,10 @@ def identify_named(source: Source, wanted: Wanted) -> Format:
             raise source.error(advice)
     if source.suffix in SUFFIXES or head.startswith("<?xml"):
         raise source.error("not an export of a known kind; see the input formats in the docs")
-    from whowrote.corpus.formats.delimited import has_header
+    from whowrote.corpus.containers.table_headers import find_header
 
     expects_table = wanted.named("text") or len(wanted.required) > 1 or source.path != "-"
-    if expects_table or has_header(head, wanted):
+    if expects_table or wanted.recognised(find_header(head, wanted).cells):
         return FORMATS["csv"]
     wanted.tally.remark("found no header, so took each line for one text")
     return FORMATS["lines"]

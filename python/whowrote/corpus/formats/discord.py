@@ -7,7 +7,7 @@ from typing import Any
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import Wanted
 from whowrote.corpus.containers import json, text
-from whowrote.corpus.formats.delimited import Table
+from whowrote.corpus.containers.table import Table
 from whowrote.corpus.messages import LeftOut, Message, Understood, read_messages, with_long_quote
 from whowrote.corpus.sources import Source
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import Wanted
-from whowrote.corpus.formats.delimited import Table
+from whowrote.corpus.containers.table import Table
 from whowrote.corpus.messages import Message, read_messages
 from whowrote.corpus.sources import Source
 
