@@ -61,7 +61,7 @@ def test_the_table_and_the_closing_summary(run, saved, feed):
     status, out, err = run("watch", saved, feed, *SUSPECTS)
     assert status == 0
     assert "ALERT fresh fits w001" in out
-    assert "276 comments; 23 accounts seen; 2 alert(s)." in err
+    assert "276 comments; 23 accounts seen; 2 alerts." in err
     assert "Expect up to 0.23 by chance" in err
 
 
@@ -75,7 +75,7 @@ def test_a_restart_carries_on_and_a_replay_counts_once(
         feed.write_text(lines(part), "utf-8")
         status, _, err = run("watch", saved, feed, *SUSPECTS, "--state", state, "-o", output)
         assert status == 0
-    assert "(276 seen before); 23 accounts seen; 0 alert(s), and 2 in all runs" in err
+    assert "(276 seen before); 23 accounts seen; 0 alerts, and 2 in all runs" in err
     read = {
         "jsonl": lambda: rows_of(output.read_text("utf-8")),
         "csv": lambda: csv.DictReader(io.StringIO(output.read_text("utf-8"))),
@@ -142,7 +142,7 @@ def test_a_live_feed_is_answered_as_it_arrives(run, saved, comments, feed, expec
         assert "another watch is using" in run("watch", saved, feed, *state)[2]
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
-        assert b"1 alert(s)" in process.stderr.read()
+        assert b"1 alert." in process.stderr.read()
     assert expected[0]["alert_id"] in (tmp_path / "r.html").read_text("utf-8")
 
 

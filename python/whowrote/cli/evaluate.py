@@ -102,4 +102,5 @@ def evaluate(
     for path in found.plot(plots) if plots else ():
         terminal.note(f"Drew {path}")
     if answers:
-        terminal.note(f"Wrote {len(found.write_answers(answers))} file(s) of answers in {answers}")
+        found.write_answers(answers)
+        terminal.note(f"Wrote PAN's answers in {answers}")

@@ -1,10 +1,11 @@
 from pathlib import Path
 
-from whowrote.cli.fitting import Fitting
+from whowrote.cli.fitting import Fitting, warn
 from whowrote.corpus.destinations import check_destinations
 from whowrote.corpus.options import ReadOptions
 from whowrote.output.suffixes import check_suffix
 from whowrote.output.terminal import note
+from whowrote.output.words import counted
 
 
 def fit(
@@ -26,8 +27,9 @@ def fit(
     check_destinations([known, fitting.population], output)
     check_suffix(output, "model")
     model = fitting.fit(known, reading)
+    warn(model)
     model.save(output, examples=keep_examples)
     texts = model.provenance["texts"]
     others = f" among a population of {model.population:,}" * bool(model.population)
-    authors = f"{len(model.classes_):,} author" + "s" * (len(model.classes_) > 1)
+    authors = counted(len(model.classes_), "author")
     note(f"Saved {output}: {authors}{others}, from {texts:,} texts.")

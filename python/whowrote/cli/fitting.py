@@ -14,8 +14,7 @@ from whowrote.data.progress import working
 from whowrote.data.signature import is_model
 from whowrote.methods import METHODS, make_method
 from whowrote.output.terminal import note
-
-MOST_NAMED = 20
+from whowrote.output.words import listed
 
 
 def _described(text: str) -> Any:
@@ -84,7 +83,7 @@ class Fitting:
                 )
             except WhowroteError as error:
                 raise WhowroteError(f"{known}: {error}") from None
-        return _with_warnings(model)
+        return model
 
     def model(self, known: str, reading: ReadOptions) -> Attributor:
         """The saved model at `known`, or one fitted to the corpus there."""
@@ -96,19 +95,18 @@ class Fitting:
             if model.get_params().get(name) != value:
                 option = name.replace("_", "-")
                 raise WhowroteError(f"{known}: --{option} cannot change a saved model; fit again")
-        return _with_warnings(model)
+        return model
 
 
-def _with_warnings(model: Attributor) -> Attributor:
+def warn(model: Attributor, sought: Sequence[Any] | None = None) -> None:
+    """Says why the authors who are sought, by default all, could not be matched."""
     if model.calibration_problem:
         note(f"No probabilities or matches: {model.calibration_problem}.")
-    if apart := model.apart:
-        names = ", ".join(map(str, apart[:MOST_NAMED])) + ", ..." * (len(apart) > MOST_NAMED)
+    elif apart := [name for name in model.apart if sought is None or name in sought]:
         note(
-            f"Unlike the other writers in language, genre or site, so never matched: {names}. "
-            "Add writers of their kind."
+            "Unlike the other writers in language, genre or site, so never matched: "
+            f"{listed(apart)}. Add writers of their kind."
         )
-    return model
 
 
 def for_engine(reading: ReadOptions) -> ReadOptions:

@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 
 from whowrote.cli import destinations
-from whowrote.cli.fitting import Fitting, authors_named, for_engine
+from whowrote.cli.fitting import Fitting, authors_named, for_engine, warn
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
 from whowrote.cli.writing import findings
@@ -52,10 +52,12 @@ def rank(
     questions = Questions(questioned, text, for_engine(reading), group_by)
     model = fitting.model(known, reading)
     details = reporting.details(sources, reading)
+    sought = authors_named(model, suspects)
+    warn(model, sought)
     ranked = partial(
         model.rank,
         top=top,
-        suspects=authors_named(model, suspects),
+        suspects=sought,
         false_alarm=false_alarm,
         coverage=coverage,
         stranger_prior=stranger_prior,

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from whowrote.cli import destinations
-from whowrote.cli.fitting import Fitting, author_named, for_engine
+from whowrote.cli.fitting import Fitting, author_named, for_engine, warn
 from whowrote.cli.pooling import TOGETHER, pools_of
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
@@ -48,6 +48,7 @@ def verify(
     model = fitting.model(known, reading)
     details = reporting.details(sources, reading)
     label = author_named(model, author)
+    warn(model, [label])
     with findings(sink, model.verify([], label, each=True)) as write:
         whole = questions.every_row if each else questions.whole
         for batch in questions.as_they_arrive() if each and not report else [whole()]:

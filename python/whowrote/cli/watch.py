@@ -4,7 +4,7 @@ from pathlib import Path
 
 from whowrote.cli import destinations
 from whowrote.cli.delivery import delivering
-from whowrote.cli.fitting import Fitting, authors_named, for_engine
+from whowrote.cli.fitting import Fitting, authors_named, for_engine, warn
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
 from whowrote.corpus.destinations import check_destinations
@@ -58,6 +58,7 @@ def watch(
 
     batches, stop = questions.feed() if questions else iter(()), None
     with model.watch(authors_named(model, suspects), false_alarm, state) as watching:
+        warn(model, watching.suspects)
         for account in forget:
             note(f"Forgot {account}." if watching.forget(account) else f"No account {account}.")
         if state is None:  # A feed that cannot be read must not cost the last run's output.

@@ -7,6 +7,7 @@ import numpy as np
 from whowrote.output.columns import Column, Rows
 from whowrote.output.escapes import terminal as safe
 from whowrote.output.terminal import write_lines
+from whowrote.output.words import counted
 from whowrote.output.writers import Writer
 from whowrote.results.alerts import Alert
 from whowrote.watching import Watch
@@ -34,7 +35,8 @@ def write_alerts(writer: Writer, alerts: Sequence[Alert]) -> None:
     lines = []
     for alert in alerts:
         lines.append(
-            f"ALERT {alert.account} fits {alert.author} after {alert.comments:,} comment(s): "
+            f"ALERT {alert.account} fits {alert.author} "
+            f"after {counted(alert.comments, 'comment')}: "
             f"log10 LR {alert.log10_lr:+.2f}, {alert.verdict} (alert {alert.alert_id}"
             + (f"; {alert.note})" if alert.note else ")")
         )
@@ -45,12 +47,12 @@ def write_alerts(writer: Writer, alerts: Sequence[Alert]) -> None:
 
 
 def summarise(watch: Watch, raised: int) -> list[str]:
-    lines = [
-        f"{watch.comments:,} comments"
+    total = len(watch.alerts)
+    return [
+        counted(watch.comments, "comment")
         + f" ({watch.replayed:,} seen before)" * bool(watch.replayed)
-        + f"; {watch.accounts:,} accounts seen; {raised:,} alert(s)"
-        + (f", and {total:,} in all runs." if (total := len(watch.alerts)) != raised else "."),
+        + f"; {counted(watch.accounts, 'account')} seen; {counted(raised, 'alert')}"
+        + (f", and {total:,} in all runs." if total != raised else "."),
         f"Expect up to {watch.expected_by_chance:,.2f} by chance, if none of those accounts were a "
         f"suspect's (false alarm rate {watch.false_alarm:g}).",
     ]
-    return lines

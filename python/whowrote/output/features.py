@@ -8,6 +8,7 @@ import numpy as np
 from whowrote.features import FeatureTable
 from whowrote.output import terminal
 from whowrote.output.columns import Column, Rows
+from whowrote.output.words import counted
 from whowrote.output.writers import Writer
 
 
@@ -22,5 +23,5 @@ def write_features(writer: Writer, ids: Sequence[Any], table: FeatureTable) -> N
     names, values = table.names, table.values
     summary = np.count_nonzero(values, axis=0), values.mean(axis=0), values.max(axis=0)
     rows = [row for row in zip(names, *(c.tolist() for c in summary), strict=True) if row[1]]
-    title = f"{len(rows):,} of {len(names):,} features occur in {len(ids):,} text(s)"
+    title = f"{len(rows):,} of {len(names):,} features occur in {counted(len(ids), 'text')}"
     terminal.write_table(writer.stream, title, ("feature", "texts", "mean", "highest"), rows)

@@ -6,9 +6,9 @@ from whowrote.linking import Links
 from whowrote.linking.neighbours import FEWEST_FOR_CHANCE
 from whowrote.output import terminal
 from whowrote.output.columns import Column, Rows
+from whowrote.output.words import counted, listed
 from whowrote.output.writers import Writer
 
-MOST_NAMED = 20
 COPY_HEADER = ("account", "account", "texts", "example")
 
 
@@ -35,9 +35,11 @@ def write_queue(writer: Writer, links: Links) -> None:
     header = ("account", "account", "score", "expected by chance", "shared threads")
     values = (links.first, links.second, links.scores, links.expected, links.shared_threads)
     rows = list(zip(*(column.tolist() for column in values), strict=True))
-    terminal.write_table(writer.stream, f"Alike in style: {len(rows):,} pair(s)", header, rows)
+    terminal.write_table(
+        writer.stream, f"Alike in style: {counted(len(rows), 'pair')}", header, rows
+    )
     if rows := [(*copy[:3], copy.example[:60]) for copy in links.copies]:
-        title = f"Copied text: {len(rows):,} pair(s)"
+        title = f"Copied text: {counted(len(rows), 'pair')}"
         terminal.write_table(writer.stream, title, COPY_HEADER, rows)
 
 
@@ -55,6 +57,7 @@ def summarise(links: Links, most_expected: float, has_topics: bool) -> list[str]
             f"{np.count_nonzero(links.shared_threads):,} of {len(links):,} pairs share a thread."
         )
     if names := links.not_assessed:
-        listed = ", ".join(map(str, names[:MOST_NAMED])) + ", ..." * (len(names) > MOST_NAMED)
-        lines.append(f"Not assessed, with too little text of their own: {len(names):,} ({listed}).")
+        lines.append(
+            f"Not assessed, with too little text of their own: {len(names):,} ({listed(names)})."
+        )
     return lines

@@ -13,10 +13,10 @@ from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike
 from whowrote.data.progress import steps
 from whowrote.data.queries import Queries, as_one_query, as_queries
+from whowrote.output.words import counted
 from whowrote.ranking import Ranking
 from whowrote.report.page import Heading, text_hash, write_page
 from whowrote.report.sections import Section
-from whowrote.report.wording import counted
 from whowrote.results.verification import Verification
 
 MOST_CASES = 20  # A judgement: some sixty printed pages.

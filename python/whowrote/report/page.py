@@ -13,6 +13,7 @@ from whowrote.data.errors import WhowroteError
 from whowrote.data.files import PathLike, replacing
 from whowrote.output.escapes import visible
 from whowrote.output.suffixes import check_suffix
+from whowrote.output.words import counted
 from whowrote.report import wording
 from whowrote.report.tippett import tippett
 from whowrote.results.verification import SCALE_NAME
@@ -54,7 +55,7 @@ def write_page(path: PathLike, template: str, heading: Heading, **values: Any) -
     )
     environment.filters |= {
         "percent": wording.percent,
-        "counted": wording.counted,
+        "counted": counted,
         "times": wording.times,
         "reaching": wording.reaching,
         "thousands": "{:,}".format,

@@ -8,14 +8,16 @@ import numpy as np
 from whowrote.attributor import Attributor
 from whowrote.data import defaults
 from whowrote.data.corpus import Corpus
-from whowrote.report.passages import Passage, excerpt, shaded
-from whowrote.results.explanation import Explanation, Habit, Quote
+from whowrote.report.passages import Passage, excerpt, left_out, shaded
+from whowrote.results.explanation import Count, Explanation, Habit, Quote
 from whowrote.results.remarks import Doubt, Removed, Status
 from whowrote.results.validation import Validation
 from whowrote.results.verification import VERDICTS, Verification
 
 # Judgements: the habits to choose among, and how many of each kind fit a page.
-HABITS_SOUGHT, HABITS_SHOWN = 16, 6
+HABITS_SOUGHT, HABITS_SHOWN = 40, 6
+# A judgement: a habit is shown only if one side has it so many times as often as the other.
+CONTRAST = 1.5
 # What each guard asks, by the finding that it makes when it fails.
 SCREENS = {
     Status.TOO_SHORT: "There is enough of the writer's own text.",
@@ -53,6 +55,7 @@ class Section:
     likenesses: list[Habit] = field(default_factory=list)
     differences: list[Habit] = field(default_factory=list)
     subjects: list[Habit] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
     strongest_passage: Quote | None = None
     rests_on: list[Habit] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
@@ -89,6 +92,7 @@ class Section:
 
     def sort_habits(self, shared: list[Habit], against: list[Habit], missing: list[Habit]) -> None:
         """Differences get as much room as likenesses, and words of the subject stand apart."""
+        shared, against = (sorted(habits, key=_is_fragment) for habits in (shared, against))
         self.likenesses = [habit for habit in shared if not habit.is_subject][:HABITS_SHOWN]
         self.subjects = [habit for habit in shared if habit.is_subject][:HABITS_SHOWN]
         missing = missing[: HABITS_SHOWN // 2]
@@ -110,7 +114,14 @@ class Section:
         why = model.explain(shown, self.author, habits=HABITS_SOUGHT, known=known)
         self.validation = model.validation(self.length, len(query) > 1, false_alarm)
         self.passages, self.is_shaded = shaded(why), True
-        self.sort_habits(why.habits_for, why.habits_against, why.habits_missing)
+        # Known text may be the population's, which is never quoted.
+        if why.removed and not why.removed & (Removed.PASSAGES | Removed.COPIES):
+            self.left_out = left_out(shown, why.texts)
+        self.sort_habits(
+            list(filter(_is_the_authors, why.habits_for)),
+            list(filter(_is_not_the_authors, why.habits_against)),
+            why.habits_missing,
+        )
         if self.ratio > 0 and not self.doubt and not self.is_excerpt:
             self._corroborate(why)
         return self
@@ -121,4 +132,25 @@ class Section:
         else:
             self.guards += [Guard(claim, True) for claim in CORROBORATIONS.values()]
             self.strongest_passage = why.strongest_passage
-            self.rests_on = [habit for habit in why.rests_on if not habit.is_subject][:HABITS_SHOWN]
+            wording = filter(_is_the_authors, why.rests_on)
+            self.rests_on = [habit for habit in wording if not habit.is_subject][:HABITS_SHOWN]
+
+
+def _is_fragment(habit: Habit) -> bool:
+    """Letters from inside a word tell a reader least."""
+    before, match, after = habit.seen or ("", "", "")
+    return match.isalpha() and (before[-1:].isalpha() or after[:1].isalpha())
+
+
+def _share(count: Count | None) -> float:
+    return count.texts / count.out_of if count else 0
+
+
+def _is_the_authors(habit: Habit) -> bool:
+    """A weight can be positive by chance, so the counts must bear it out, where there are any."""
+    own = _share(habit.in_author)
+    return habit.in_author is None or (own > 0 and own >= CONTRAST * _share(habit.in_population))
+
+
+def _is_not_the_authors(habit: Habit) -> bool:
+    return CONTRAST * _share(habit.in_author) <= _share(habit.in_population or habit.in_questioned)

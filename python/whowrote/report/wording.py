@@ -19,10 +19,6 @@ def reaching(quantiles: Sequence[float], ratio: float) -> str:
     return f"under {100 * step:.2g}%" if reached <= 1 else percent((reached - 1) * step)
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def times(ratio: float, bounds: tuple[float, float]) -> str:
     """The size of a log10 ratio, either way from 1, to two figures."""
     size = 10 ** abs(ratio)
