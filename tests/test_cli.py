@@ -166,6 +166,21 @@ def test_suspects_narrow_the_search(run, saved, model, questioned, asked):
     assert {one["author"] for row in rows for one in row["suspects"]} == {"w002", "w004"}
 
 
+def test_a_ban_list_may_hold_people_who_wrote_nothing(run, saved, asked, tmp_path):
+    path = tmp_path / "bans.txt"
+    path.write_bytes(b"\xef\xbb\xbfw004\r\n\r\nlurker, the\r\n w002 \r\n")
+    _, out, err = run("rank", saved, asked, "--suspects-file", path)
+    assert out == run("rank", saved, asked, "--suspects", "w002,w004")[1]
+    assert "not looked for: lurker, the." in err
+    path.write_text("lurker")
+    assert "no line is a known" in run("rank", saved, asked, "--suspects-file", path)[2]
+
+
+def test_fit_makes_one_corpus_of_several_files(run, known, tmp_path):
+    parts = [write_jsonl(tmp_path / f"{n}.jsonl", known.take(range(n, 900, 2))) for n in (0, 1)]
+    assert "30 authors, from 900 texts" in run("fit", *parts, "-o", tmp_path / "m")[2]
+
+
 def test_fit_names_an_author_who_stands_apart(run, known, tmp_path):
     cyrillic = str.maketrans("bdklmnprstvaeiou", "бдклмнпрстваеиоу")
     pairs = zip(known.texts, known.authors, strict=True)
@@ -213,6 +228,9 @@ def test_features_in_each_format(run, questioned, asked, tmp_path):
         ("rank {model} {asked} --suspects w001,nobody", "no known author"),
         ("rank {model} {asked} --title Case", "add --report"),
         ("verify {model} {asked} --author w001 --each --group-by id", "not both"),
+        ("rank {asked} {asked} {asked}", "quote a pattern"),
+        ("watch {asked} {asked}", "use whowrote link"),
+        ("rank {model} {asked} --suspects ,", "suspects is empty"),
         ("rnak", "no verb 'rnak'"),
         ("verify {model} {asked} --author nobody", "no known author"),
     ],

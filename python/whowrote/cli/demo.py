@@ -3,6 +3,7 @@ from pathlib import Path
 from whowrote.cli.fitting import Fitting
 from whowrote.cli.rank import rank
 from whowrote.cli.reporting import ModelReporting
+from whowrote.cli.suspects import Suspects
 from whowrote.cli.watch import watch
 from whowrote.output.terminal import note
 
@@ -30,7 +31,7 @@ def demo(*, report: Path | None = None) -> None:
     rank(suspects, questioned, group_by="author", fitting=Fitting(population=known))
 
     _announce("Has a banned writer come back?", "watch known.csv feed.csv --suspects OldOakley")
-    watch(known, feed, suspects=["OldOakley"])
+    watch(known, feed, suspects=Suspects(suspects=["OldOakley"]))
 
 
 def _announce(question: str, command: str) -> None:

@@ -9,9 +9,7 @@ from whowrote.output.words import counted
 
 
 def fit(
-    known: str,
-    /,
-    *,
+    *known: str,
     output: Path,
     keep_examples: bool = False,
     fitting: Fitting = Fitting(),
@@ -20,11 +18,11 @@ def fit(
     """Learn the known authors and save the model.
 
     Args:
-        known: Texts with their authors.
+        known: Texts with their authors: files, folders or zips, which make one corpus.
         output: The model file to write.
         keep_examples: Store some of each author's texts in it, for reports to quote.
     """
-    check_destinations([known, fitting.population], output)
+    check_destinations([*known, fitting.population], output)
     check_suffix(output, "model")
     model = fitting.fit(known, reading)
     warn(model)

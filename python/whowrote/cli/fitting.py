@@ -69,7 +69,7 @@ class Fitting:
             given["features"] = features
         return Attributor(**given, keep_quotes=reading.keep_quotes)
 
-    def fit(self, known: str, reading: ReadOptions) -> Attributor:
+    def fit(self, known: str | Sequence[str], reading: ReadOptions) -> Attributor:
         model = self.unfitted(reading)
         corpus = read_corpus(known, reading, needs_authors=True)
         assert corpus.authors is not None
@@ -82,7 +82,8 @@ class Fitting:
                     corpus.texts, corpus.authors, corpus.topics, corpus.dates, population=others
                 )
             except WhowroteError as error:
-                raise WhowroteError(f"{known}: {error}") from None
+                place = known if isinstance(known, str) else ", ".join(known)
+                raise WhowroteError(f"{place}: {error}") from None
         return model
 
     def model(self, known: str, reading: ReadOptions) -> Attributor:
@@ -112,12 +113,3 @@ def warn(model: Attributor, sought: Sequence[Any] | None = None) -> None:
 def for_engine(reading: ReadOptions) -> ReadOptions:
     """Leaves questioned texts' quotes for the model to take out, so that each row can say so."""
     return replace(reading, keep_quotes=True)
-
-
-def authors_named(model: Attributor, names: Sequence[str]) -> list[Any] | None:
-    return [author_named(model, name) for name in names] or None
-
-
-def author_named(model: Attributor, name: str) -> Any:
-    """A model fitted in Python may have numbers for names."""
-    return {str(label): label for label in model.classes_.tolist()}.get(name, name)

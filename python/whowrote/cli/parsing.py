@@ -1,6 +1,6 @@
 """From a verb's signature and docstring to its options.
 
-Positional-only parameters are arguments, keyword-only ones are options, and a dataclass is a group
+Positional parameters are arguments, keyword-only ones are options, and a dataclass is a group
 of options. Help is looked up only when it is asked for, since start-up time is most of a short run.
 """
 
@@ -16,6 +16,12 @@ from typing import Any, Literal, NoReturn
 from whowrote.data.errors import WhowroteError
 
 SHORT_NAMES = {"output": "-o"}
+# What help shows for a value, by the last word of the option's name, or else by its type.
+PLACEHOLDERS: dict[object, str] = {
+    **dict.fromkeys(("known", "population", "strangers", "file"), "PATH"),
+    **dict.fromkeys(("author", "account", "forget", "method", "encoding", "sheet"), "NAME"),
+    **{"by": "COLUMN", "column": "COLUMN", "alarm": "RATE", int: "N", float: "X", str: "TEXT"},
+}
 # In a field's metadata: a function that lists more options. The field gets those that were given.
 MORE_OPTIONS = "more_options"
 
@@ -37,7 +43,7 @@ def split_list(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
 
 
-def _how_to_read(annotation: Any) -> dict[str, Any]:
+def _how_to_read(name: str, annotation: Any) -> dict[str, Any]:
     if typing.get_origin(annotation) in (typing.Union, UnionType):
         annotation = next(part for part in typing.get_args(annotation) if part is not NoneType)
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
@@ -46,10 +52,10 @@ def _how_to_read(annotation: Any) -> dict[str, Any]:
     if origin is Literal:
         return {"choices": parts}
     if origin is tuple:
-        return _how_to_read(parts[0]) | {"action": "append"}
+        return _how_to_read(name, parts[0]) | {"action": "append"}
     if origin in (Sequence, list):
         return {"type": split_list, "metavar": "A,B"}
-    placeholder = {int: "N", float: "X", str: "TEXT"}.get(annotation, "PATH")
+    placeholder = PLACEHOLDERS.get(name.rpartition("_")[2], PLACEHOLDERS.get(annotation, "PATH"))
     return {"type": annotation, "metavar": placeholder}
 
 
@@ -76,17 +82,25 @@ class _Options:
         self.takes_value: dict[str, bool] = {}
         self.deferred: list[tuple[Any, str, Callable[[], Sequence[Option]]]] = []
         helps = _parameter_help(verb)
+        usage = [self.parser.prog]
         for parameter in self.parameters:
             name, default = parameter.name, parameter.default
-            if parameter.kind is parameter.POSITIONAL_ONLY:
-                count = {} if default is parameter.empty else {"nargs": "?", "default": default}
+            if parameter.kind is not parameter.KEYWORD_ONLY:
+                shown, count = name.upper(), dict[str, Any]()
+                if parameter.kind is parameter.VAR_POSITIONAL:
+                    shown, count = f"{shown}...", {"nargs": "+"}
+                elif default is not parameter.empty:
+                    shown, count = f"[{shown}]", {"nargs": "?", "default": default}
                 self.parser.add_argument(name, metavar=name.upper(), help=helps.get(name), **count)
+                usage.append(shown)
             elif isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation):
                 self._add_group(name, parameter.annotation)
             else:
                 default = MISSING if default is parameter.empty else default
                 option = Option(name, parameter.annotation, default, helps.get(name, ""))
-                self._add(self.parser, "", option)
+                action = self._add(self.parser, "", option)
+                usage += [f"{action.option_strings[-1]} {action.metavar}"] * action.required
+        self.parser.usage = " ".join([*usage, "[options]"])
 
     def _add_group(self, name: str, group: Any) -> None:
         section = self.parser.add_argument_group(name)
@@ -100,17 +114,17 @@ class _Options:
                 text = field.metadata.get("help") or helps.get(field.name, "")
                 self._add(section, f"{name}.", Option(field.name, field.type, field.default, text))
 
-    def _add(self, section: Any, prefix: str, option: Option) -> None:
+    def _add(self, section: Any, prefix: str, option: Option) -> Any:
         flags = [
             f"--{option.name.replace('_', '-')}",
             *filter(None, [SHORT_NAMES.get(option.name)]),
         ]
-        reading = _how_to_read(option.annotation)
+        reading = _how_to_read(option.name, option.annotation)
         self.takes_value |= dict.fromkeys(flags, reading.get("action") != "store_true")
         text = " ".join(option.help.split())
         if option.default and option.default is not MISSING:
             text += f" [default: {option.default}]"
-        section.add_argument(
+        return section.add_argument(
             *flags,
             dest=prefix + option.name,
             default=argparse.SUPPRESS,
@@ -134,12 +148,19 @@ class _Options:
                 self._add(section, prefix, option)
 
     def parse(self, tokens: Sequence[str]) -> tuple[list[Any], dict[str, Any]]:
-        found = vars(self.parser.parse_intermixed_args(list(self._joined(iter(tokens)))))
+        parsed, extra = self.parser.parse_known_intermixed_args(list(self._joined(iter(tokens))))
+        if extra:
+            are_files = not any(token.startswith("-") for token in extra)
+            hint = '; for several files, name their folder or quote a pattern, as in "chats/*.txt"'
+            self.parser.error(f"unrecognised arguments: {' '.join(extra[:5])}{hint * are_files}")
+        found = vars(parsed)
         arguments, keywords = [], {}
         for parameter in self.parameters:
             name, kind = parameter.name, parameter.annotation
             if parameter.kind is parameter.POSITIONAL_ONLY:
                 arguments.append(found[name])
+            elif parameter.kind is parameter.VAR_POSITIONAL:
+                arguments += found[name]
             elif isinstance(kind, type) and is_dataclass(kind):
                 given = _under(name, found)
                 own = {key: value for key, value in given.items() if "." not in key}

@@ -1,11 +1,11 @@
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from whowrote.cli import destinations
-from whowrote.cli.fitting import Fitting, authors_named, for_engine, warn
+from whowrote.cli.fitting import Fitting, for_engine, warn
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
+from whowrote.cli.suspects import Suspects
 from whowrote.cli.writing import findings
 from whowrote.corpus.options import ReadOptions
 from whowrote.data import defaults
@@ -21,13 +21,13 @@ def rank(
     *,
     text: str | None = None,
     group_by: str | None = None,
-    suspects: Sequence[str] = (),
     top: int = defaults.TOP,
     false_alarm: float = defaults.FALSE_ALARM,
     coverage: float = defaults.COVERAGE,
     stranger_prior: float = defaults.STRANGER_PRIOR,
     format: RowFormat | None = None,
     output: Path | None = None,
+    suspects: Suspects = Suspects(),
     reporting: ModelReporting = ModelReporting(),
     fitting: Fitting = Fitting(),
     reading: ReadOptions = ReadOptions(),
@@ -39,7 +39,6 @@ def rank(
         questioned: A file, a folder, or - to score standard input as it arrives.
         text: One questioned text, in place of a file.
         group_by: Pool the texts that share a value in this column.
-        suspects: Search among these known authors only. The others count as strangers.
         top: How many suspects to list.
         false_alarm: How often a stranger's text may be given a match.
         coverage: How often the shortlist should hold the writer.
@@ -47,12 +46,13 @@ def rank(
         format: By default a table, or as the output's name suggests; JSON Lines in a pipeline.
         output: Write the results to this file.
     """
-    sources, report = [known, questioned, fitting.population, reporting.known], reporting.report
+    sources = [known, questioned, fitting.population, reporting.known, suspects.suspects_file]
+    report = reporting.report
     sink = destinations.rows(format, output, sources, report)
     questions = Questions(questioned, text, for_engine(reading), group_by)
     model = fitting.model(known, reading)
     details = reporting.details(sources, reading)
-    sought = authors_named(model, suspects)
+    sought = suspects.among(model)
     warn(model, sought)
     ranked = partial(
         model.rank,

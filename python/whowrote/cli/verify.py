@@ -1,10 +1,11 @@
 from pathlib import Path
 
 from whowrote.cli import destinations
-from whowrote.cli.fitting import Fitting, author_named, for_engine, warn
+from whowrote.cli.fitting import Fitting, for_engine, warn
 from whowrote.cli.pooling import TOGETHER, pools_of
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
+from whowrote.cli.suspects import labels_by_name
 from whowrote.cli.writing import findings
 from whowrote.corpus.options import ReadOptions
 from whowrote.data.errors import WhowroteError
@@ -47,7 +48,7 @@ def verify(
     questions = Questions(questioned, text, for_engine(reading), column, writers=by_writer)
     model = fitting.model(known, reading)
     details = reporting.details(sources, reading)
-    label = author_named(model, author)
+    label = labels_by_name(model).get(author, author)
     warn(model, [label])
     with findings(sink, model.verify([], label, each=True)) as write:
         whole = questions.every_row if each else questions.whole

@@ -1,12 +1,12 @@
-from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from whowrote.cli import destinations
 from whowrote.cli.delivery import delivering
-from whowrote.cli.fitting import Fitting, authors_named, for_engine, warn
+from whowrote.cli.fitting import Fitting, for_engine, warn
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
+from whowrote.cli.suspects import Suspects
 from whowrote.corpus.destinations import check_destinations
 from whowrote.corpus.options import ReadOptions
 from whowrote.data import defaults
@@ -21,13 +21,13 @@ def watch(
     feed: str | None = None,
     /,
     *,
-    suspects: Sequence[str] = (),
     false_alarm: float = defaults.FALSE_ALARM,
     state: Path | None = None,
     forget: tuple[str, ...] = (),
     group_by: str = "author",
     format: RowFormat | None = None,
     output: Path | None = None,
+    suspects: Suspects = Suspects(),
     reporting: ModelReporting = ModelReporting(),
     fitting: Fitting = Fitting(),
     reading: ReadOptions = ReadOptions(),
@@ -37,7 +37,6 @@ def watch(
     Args:
         known: Texts with their authors, or a saved model.
         feed: Comments with their accounts, in order: a file, or - for standard input as it arrives.
-        suspects: The known authors to watch for. By default, all.
         false_alarm: The share of other people's accounts that may ever be flagged.
         state: A file in which to carry on after a restart.
         forget: Erase this account from the state. May be repeated, and needs no feed.
@@ -49,7 +48,12 @@ def watch(
         raise WhowroteError("give a FEED (a file or -), or --state with --forget or --report")
     if forget and not state:
         raise WhowroteError("--forget needs the --state file to erase from")
-    sources = [known, feed, fitting.population, reporting.known]
+    if feed and feed != "-" and Path(feed).resolve() == Path(known).resolve():
+        raise WhowroteError(
+            f"{feed}: the feed must be later comments than the known texts; to search one export "
+            f"for a writer's other accounts, use whowrote link {feed} --account NAME"
+        )
+    sources = [known, feed, fitting.population, reporting.known, suspects.suspects_file]
     sink = destinations.rows(format, output, sources, reporting.report)
     check_destinations(sources, output, reporting.report, state)
     questions = Questions(feed, None, for_engine(reading), group_by) if feed else None
@@ -57,7 +61,7 @@ def watch(
     details = reporting.details(sources, reading)
 
     batches, stop = questions.feed() if questions else iter(()), None
-    with model.watch(authors_named(model, suspects), false_alarm, state) as watching:
+    with model.watch(suspects.among(model), false_alarm, state) as watching:
         warn(model, watching.suspects)
         for account in forget:
             note(f"Forgot {account}." if watching.forget(account) else f"No account {account}.")
