@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -71,3 +72,22 @@ def pdf(*pages):
 
 def rows(corpus):
     return list(zip(corpus.authors or [None] * len(corpus), corpus.texts, strict=True))
+
+
+def damaged(data, draw):
+    """With bytes cut, doubled or changed, or a value of another type."""
+    start = draw.randrange(len(data))
+    end = min(len(data), start + draw.choice([0, 1, 3, 40, len(data)]))
+    values = list(
+        re.finditer(rb'(?<=": )(?:"[^"\\]*"|\d+|\[\]|true|false)|(?<=>)[^<>]+(?=<)|\d+', data)
+    )
+    if values and draw.random() < 0.5:
+        start, end = draw.choice(values).span()
+        filling = draw.choice(
+            [b"null", b"[]", b"{}", b'""', b"7", b"1e999", b'[{"a": 1}]', b"9" * 30, b"true"]
+        )
+    else:
+        filling = draw.choice(
+            [b"", data[start:end] * 2, draw.randbytes(2), b'"', b"\n", b"<", b"\0"]
+        )
+    return data[:start] + filling + data[end:]

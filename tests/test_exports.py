@@ -119,7 +119,10 @@ def test_whatsapp_in_other_locales(stamp, moment, tmp_path):
         ("Ann a créé le groupe «\xa0Sortie: mai\xa0»", None),
         ("Ann heeft groep 'Plan: mei' gemaakt", None),
         ("Ann hat den Betreff von „a“ zu „b: c“ geändert.", None),
+        ("Ann创建了群组“计划: 五月”", None),
         ("Ann: <Médias omis>", None),
+        ("Ann: Αυτό το μήνυμα διαγράφηκε", None),
+        ("Ann: EVENT: Picnic\nEvent Start time: 1717230000000\nEvent Cancelled: false", None),
         ("Ann: <Be medijos failų>", None),
         ("Ann: <メディアなし>", None),
         ("Ann: <Media omitted>\nmy caption", "my caption"),
@@ -142,6 +145,15 @@ def test_whatsapp_keeps_only_what_was_typed(line, typed, tmp_path):
     chat = f'19/03/2024, 20:05 - Pat "P" O\'Neil: first\n19/03/2024, 20:06 - {line}\n'
     expected = [('Pat "P" O\'Neil', "first"), *[("Ann", typed)] * bool(typed)]
     assert rows(read(write(tmp_path, "a.txt", chat))) == expected
+
+
+def test_whatsapp_on_a_right_to_left_iphone(tmp_path):
+    lines = [
+        "[19.3.2024, 20:05:00] טיול: \u200f\u2068דנה\u2069 יצרה את הקבוצה",
+        "\u200f[19.3.2024, 20:05:01] דנה: \u200fהתמונה הושמטה",
+        "[19.3.2024, 20:05:02] דנה: \u200fבוקר טוב @\u2068גיא\u2069",
+    ]
+    assert rows(read(write(tmp_path, "a.txt", "\n".join(lines)))) == [("דנה", "בוקר טוב @גיא")]
 
 
 def test_whatsapp_days_that_read_two_ways(tmp_path, caplog):
@@ -231,6 +243,24 @@ def test_other_discord_exports(tmp_path):
     }
     corpus = read(write(tmp_path, "package.zip", zipped(package)), questioned=True)
     assert (rows(corpus), corpus.dates) == ([("ann", "hi :wave:")], ["2024-01-02T03:04:05+00:00"])
+
+
+def test_a_discord_table_that_a_spreadsheet_saved_again(tmp_path):
+    table = (
+        "content;DATE;Author;Author ID;Reactions;Attachments\n"
+        "Joined the server.;2024-01-15;ann;9E+17;;\nhi;2024-01-15;ann;9.1E+17;;\n"
+    )
+    assert rows(read(write(tmp_path, "a.csv", table))) == [("ann", "hi")]
+
+
+def test_discord_messages_as_its_api_gives_them(tmp_path):
+    said = {"type": 0, "channel_id": "4", "mention_everyone": False, "content": "hi <@12>"}
+    messages = [
+        said | {"author": {"id": "1", "username": "ann"}},
+        said | {"author": {"id": "1", "username": "ann"}, "type": 7},
+        said | {"author": {"id": "2", "username": "helper", "bot": True}},
+    ]
+    assert rows(read(write(tmp_path, "a.json", messages))) == [("ann", "hi @12")]
 
 
 def test_a_slack_day_alone_takes_names_from_beside_it(tmp_path):
@@ -345,8 +375,10 @@ def test_takeout_in_another_language_and_order(tmp_path):
         "Video-ID,Kommentartext,Oberster Kommentar\n"
         f'Ugy0,{channel},2024-07-10T10:00:00+00:00,0,,aaaaaaaaaa0,"{{""text"":""gut\nso""}}",\n'
     )
-    corpus = read(write(tmp_path, "Kommentare.csv", table))
-    assert (rows(corpus), corpus.topics) == ([(channel, "gut\nso")], ["aaaaaaaaaa0"])
+    plain = f"Ugy1,{channel},2024-07-10T10:00:00+00:00,0,,aaaaaaaaaa0,as typed,\n"
+    corpus = read(write(tmp_path, "Kommentare.csv", table + plain))
+    assert rows(corpus) == [(channel, "gut\nso"), (channel, "as typed")]
+    assert corpus.topics == ["aaaaaaaaaa0"] * 2
 
 
 def test_mastodon_with_a_numbered_actor_and_a_quoted_post(tmp_path):
@@ -396,6 +428,10 @@ OUTLOOK = (
     '<p>Yes.</p><div id="Signature">Ann</div><hr>'
     '<div id="divRplyFwdMsg">Nuo: Bo</div><p>Coming?</p>'
 )
+SIGNED = (
+    "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nYes.\n"
+    "-----BEGIN PGP SIGNATURE-----\n\niQEz\n-----END PGP SIGNATURE-----"
+)
 INLINE = (
     '<div class="gmail_quote"><div class="gmail_attr">Bo:</div>'
     "<blockquote>A?</blockquote>Yes.</div>"
@@ -412,6 +448,9 @@ INLINE = (
         ("Le 4 mars 2024, Bo a écrit :\n> A?\n> -- \n> Bo\n\nOui.", {}, "Oui."),
         ("Ja.\n\nVon: Bo\nGesendet: Montag\nAn: Ann\n\nKommst du?", {}, "Ja."),
         (f"Yes.\n{'_' * 47}\nlist mailing list\nhttps://example.org", {}, "Yes."),
+        ("WWVzLg==", {"Content_Transfer_Encoding": "base64 "}, "Yes."),
+        (SIGNED, {}, "Yes."),
+        ("See this.\n\nBegin forwarded message:\n\n> From: Bo\n> Coming?", {}, "See this."),
         (OUTLOOK, {"Content_Type": "text/html"}, "Yes."),
         (INLINE, {"Content_Type": "text/html"}, "Yes."),
         ("Yes.", {"Precedence": "bulk", "List_Post": "<mailto:list@example.org>"}, ...),
@@ -500,7 +539,8 @@ def test_several_inputs_make_one_corpus(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("messages.html", "<html><body>", "choose JSON"),
+        ("messages.html", "<html><body>", "only web pages"),
+        ("a.zip", zipped({"ann/a.doc": "x"}), "a.doc: save it as .docx"),
         ("a.tar.gz", gzip.compress(b"x" * 600), "unpack it"),
         ("a.zip", "nonsense", "cannot read as a zip"),
         ("a.zip", zipped({"a.jpg": "x"}), "no rows to read; left out 1 file"),

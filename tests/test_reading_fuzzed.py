@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import random
-import re
 from contextlib import suppress
 from unittest import mock
 
@@ -12,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.files import pdf, samples, write
+from tests.files import damaged, pdf, samples, write
 from whowrote import WhowroteError, read
 from whowrote._core.reading import Quoting, Stop, TableLayout, split_rows
 from whowrote.corpus import sources
@@ -76,25 +75,6 @@ def test_json_reads_back_however_its_bytes_arrive(folder, items, size, indent):
 def test_html_loses_no_text(parts):
     typed = "".join(part for part in parts if not part.endswith(">"))
     assert "".join(html.as_text("".join(parts)).split()) == "".join(typed.split())
-
-
-def damaged(data, draw):
-    """With bytes cut, doubled or changed, or a value of another type."""
-    start = draw.randrange(len(data))
-    end = min(len(data), start + draw.choice([0, 1, 3, 40, len(data)]))
-    values = list(
-        re.finditer(rb'(?<=": )(?:"[^"\\]*"|\d+|\[\]|true|false)|(?<=>)[^<>]+(?=<)|\d+', data)
-    )
-    if values and draw.random() < 0.5:
-        start, end = draw.choice(values).span()
-        filling = draw.choice(
-            [b"null", b"[]", b"{}", b'""', b"7", b"1e999", b'[{"a": 1}]', b"9" * 30, b"true"]
-        )
-    else:
-        filling = draw.choice(
-            [b"", data[start:end] * 2, draw.randbytes(2), b'"', b"\n", b"<", b"\0"]
-        )
-    return data[:start] + filling + data[end:]
 
 
 @pytest.mark.parametrize("sample", [source for source, _ in samples()], ids=lambda path: path.name)

@@ -52,7 +52,7 @@ class Tally:
     columns: dict[str, dict[str, None]] = field(default_factory=dict)  # The names for each role.
     left_out: Counter[str] = field(default_factory=Counter)  # By what follows the number.
     quoting: int = 0  # Texts that held quoted replies.
-    first_refusal: str | None = None  # Why a table in a folder was left out.
+    refusals: list[str] = field(default_factory=list)  # Why files in a folder were left out.
     remarks: dict[str, None] = field(default_factory=dict)
 
     def remark(self, remark: str) -> None:
@@ -61,7 +61,7 @@ class Tally:
     def notes(self) -> list[str]:
         counted = [f"left out {count:,} {kind}" for kind, count in self.left_out.items() if count]
         quotes = f"left out quoted replies in {self.quoting:,} text(s) (--keep-quotes keeps them)"
-        refusals = [f"for one, {self.first_refusal}"] if self.first_refusal else []
+        refusals = [f"for one, {refusal}" for refusal in self.refusals[:1]]
         return [*counted, *refusals, *[quotes] * bool(self.quoting), *self.remarks]
 
 

@@ -73,4 +73,4 @@ class People:
         if len(self.holders[service, name]) == 1 or id == name:
             return name
         self.tally.remark('people who share a name are told apart by their ids, as in "Sam (12)"')
-        return f"{name} ({id})"
+        return f"{name} ({id.removeprefix(f'{name}, ')})"

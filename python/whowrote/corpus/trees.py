@@ -49,6 +49,8 @@ def read_tree(files: list[Source], wanted: Wanted, depth: int = 0) -> Iterator[C
             yield from read_zip(file, wanted, depth + 1)
         elif format is None:
             wanted.tally.left_out[OTHER_FILES] += 1
+            if advice := formats.advice_for(file):
+                wanted.tally.refusals.append(f"{file.name}: {advice}")
         elif format.kind is Kind.TABLE:
             yield from _table(file, format, wanted, alone=kinds == {Kind.TABLE})
         else:
@@ -70,7 +72,7 @@ def _table(file: Source, format: Format, wanted: Wanted, alone: bool) -> Iterato
     except NoComments as problem:
         wanted.tally.formats[format.title] -= 1
         wanted.tally.left_out["table(s) without the columns that are needed"] += 1
-        wanted.tally.first_refusal = wanted.tally.first_refusal or str(problem)
+        wanted.tally.refusals.append(str(problem))
         return
     for chunk in chain([first] if first else [], chunks):
         if "author" in wanted.roles and file.author and "=" not in file.author:

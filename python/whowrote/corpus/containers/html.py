@@ -7,14 +7,22 @@ from typing import Any
 PARAGRAPHS = {"p", "blockquote", "pre", "ul", "ol", "table", "hr", *(f"h{n}" for n in range(1, 7))}
 LINES = {"div", "li", "tr", "dt", "dd"}
 UNSEEN = {"head", "style", "script", "title"}
-# Classes and ids that mail programs, and Mastodon, give to what they put in themselves.
-ADDED = {"gmail_signature", "moz-signature", "Signature", "AppleMailSignature", "quote-inline"}
+# Classes and ids that mail programs and exporters give to what they put in themselves.
+ADDED = {
+    "gmail_signature",
+    "moz-signature",
+    "Signature",
+    "AppleMailSignature",
+    "quote-inline",
+    "chatlog__edited-timestamp",
+}
 QUOTING = {
     "gmail_attr",
     "moz-cite-prefix",
     "moz-forward-container",
     "yahoo_quoted",
     "protonmail_quote",
+    "chatlog__markdown-quote",
 }
 QUOTING_THE_REST = {"divRplyFwdMsg", "OLK_SRC_BODY_SECTION"}
 BARE_BRACKET = re.compile(r"<(?![A-Za-z/!?])")
@@ -54,13 +62,20 @@ def as_text(markup: str, *, typed_breaks: bool = False) -> str:
     )
     data = BARE_BRACKET.sub("&lt;", markup).encode(errors="replace")
     root = etree.fromstring(data if b"<body" in data.lower() else b"<body>" + data, parser)
+    return text_of(root, typed_breaks=typed_breaks)
+
+
+def text_of(root: Any, *, typed_breaks: bool = False) -> str:
+    """As `as_text`, of an element of a page."""
+    from lxml import etree
+
     page, quotes, verbatim, rest_is_quoted = _Page(), [False], int(typed_breaks), False
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         tag, starts = element.tag, event == "start"
         page.breaks = max(page.breaks, 2 if tag in PARAGRAPHS else tag in LINES)
         verbatim += (tag == "pre") * (1 if starts else -1)
-        text = element.text if starts else element.tail
+        text = element.text if starts else element is not root and element.tail
         if starts:
             marks = {element.get("id"), *element.get("class", "").split()}
             rest_is_quoted |= not marks.isdisjoint(QUOTING_THE_REST)

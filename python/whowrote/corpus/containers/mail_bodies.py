@@ -22,6 +22,9 @@ FLOWED_LINE = re.compile(r"(>*) ?(.*)")
 INLINE_IMAGE = re.compile(r"\[(?:image: |cid:)[^\]\n]{1,200}\]|\ufffc")
 SCRUBBED = re.compile(
     r"(?ms)^-{14} next part -{14}$.*|^\s{0,9}\[\[alternative HTML version deleted\]\]"
+    r"|^-{5}BEGIN PGP SIGNED MESSAGE-{5}\n(?:Hash: [^\n]*\n)?"
+    r"|^-{5}BEGIN PGP (?:SIGNATURE|MESSAGE).*"
+    r"|^Begin forwarded message:$(?=\s*>)"
 )
 
 
@@ -49,6 +52,9 @@ def _bodies(part: Mail) -> list[Mail]:
 
 
 def _decoded(part: Mail, wanted: Wanted) -> str:
+    # With a space after "base64", the library would hand the text back still encoded.
+    if transfer := part.get("Content-Transfer-Encoding"):
+        part.replace_header("Content-Transfer-Encoding", str(transfer).strip())
     data, charset = part.get_payload(decode=True), part.get_content_charset("us-ascii")
     assert isinstance(data, bytes)
     try:
@@ -96,7 +102,7 @@ def _signature() -> re.Pattern[str]:
     )
     name = r"[^\W\da-z][^\s!?]{0,30}(?: [^\s!?]{1,30}){0,4} ?\n"
     return re.compile(
-        rf"\n(?:-- ?\n|_{{20,}} ?\n(?:.{{0,200}}\n){{0,8}}\Z"
+        rf"\n(?:-- *\n|_{{20,}} ?\n(?:.{{0,200}}\n){{0,8}}\Z"
         rf"|(?=.{{1,70}}\n\s*\Z|.{{1,70}}\n\n?>)(?i:{devices})"
         rf"|(?<=(?s:.)\n)(?i:{closings})[,.!]? ?\n{{1,3}}{name})"
     )

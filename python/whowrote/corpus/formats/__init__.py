@@ -53,15 +53,18 @@ class Format:
             yield chunk
 
 
-JSON = ".json .jsonl .ndjson"
+JSON, HTML = ".json .jsonl .ndjson", ".html .htm"
 # By the names that --input-format takes, in the order in which they are tried.
 FORMATS = {
     "whatsapp": Format("whatsapp", "WhatsApp", Kind.EXPORT, ".txt"),
     "telegram": Format("telegram", "Telegram", Kind.EXPORT, ".json"),
+    "telegram-html": Format("telegram_html", "Telegram (HTML)", Kind.EXPORT, HTML),
     "discord": Format("discord", "Discord", Kind.EXPORT, ".json .csv .txt"),
     "discord-package": Format("discord_package", "Discord", Kind.EXPORT, ".json .csv"),
+    "discord-html": Format("discord_html", "Discord", Kind.EXPORT, HTML),
     "slack": Format("slack", "Slack", Kind.EXPORT, ".json"),
     "messenger": Format("messenger", "Messenger or Instagram", Kind.EXPORT, ".json"),
+    "messenger-html": Format("messenger_html", "Messenger or Instagram", Kind.EXPORT, HTML),
     "x-archive": Format("x_archive", "X", Kind.EXPORT, ".js"),
     "twarc": Format("twarc", "X", Kind.EXPORT, f"{JSON} .csv"),
     "reddit": Format("reddit", "Reddit", Kind.EXPORT, JSON),
@@ -92,7 +95,7 @@ SETTLED = {
     for suffix in FORMATS[name].suffixes.split()
 }
 UNREAD = {
-    ".html .htm": "web pages are not read; export the chat again, and choose JSON",
+    HTML: "the only web pages that are read are chats of Telegram, Discord and Meta",
     ".tar .tgz .7z .rar": "only zips are read in place; unpack it, and give the folder",
     ".doc .rtf .odt .pages": "save it as .docx, PDF or plain text",
     ".msg .pst .ost": "save the mail as .eml or mbox",
@@ -113,6 +116,11 @@ def _recognised(source: Source, head: str) -> Format | None:
         if fits and format.module.recognises(source, head):
             return format
     return None
+
+
+def advice_for(source: Source) -> str | None:
+    """For a file that may well hold comments, but is not read."""
+    return next((text for ends, text in UNREAD.items() if source.suffix in ends.split()), None)
 
 
 def may_be_read(source: Source) -> bool:
@@ -139,9 +147,8 @@ def identify_named(source: Source, wanted: Wanted) -> Format:
     head = text.head(source)
     if found := _recognised(source, head):
         return found
-    for suffixes, advice in UNREAD.items():
-        if source.suffix in suffixes.split():
-            raise source.error(advice)
+    if advice := advice_for(source):
+        raise source.error(advice)
     if source.suffix in SUFFIXES or head.startswith("<?xml"):
         raise source.error("not an export of a known kind; see the input formats in the docs")
     from whowrote.corpus.containers.table_headers import find_header

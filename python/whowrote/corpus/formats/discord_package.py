@@ -1,6 +1,5 @@
 """The package that Discord sends on request: one account's own messages, a file a channel."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,11 +7,11 @@ from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import Wanted
 from whowrote.corpus.containers import json
 from whowrote.corpus.containers.table import Table
-from whowrote.corpus.messages import Message, read_messages, with_long_quote
+from whowrote.corpus.formats.discord import typed
+from whowrote.corpus.messages import Message, read_messages
 from whowrote.corpus.sources import Source
 
 UNIT = "record"
-MENTION = re.compile(r"<([@#])[!&]?(\d+)>|<a?(:\w+:)\d+>")
 
 
 def recognises(source: Source, head: str) -> bool:
@@ -33,11 +32,10 @@ def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
         wanted.tally.remark("the author is in account/user.json; give the whole package")
 
     def understand(record: Any) -> Message:
-        typed = MENTION.sub(lambda found: found[3] or found[1] + found[2], record["Contents"])
         date, channel = record["Timestamp"], source.location.parent.name
         date = date if "+" in date or date.endswith("Z") else f"{date}+00:00"
         name, person = account.get("username"), account.get("id")
-        return Message(name, with_long_quote(typed), date, str(record["ID"]), channel, person)
+        return Message(name, typed(record["Contents"]), date, str(record["ID"]), channel, person)
 
     records = Table(source, wanted).records() if source.suffix == ".csv" else json.records(source)
     return read_messages(records, understand, source, wanted)

@@ -13,6 +13,7 @@ from whowrote.corpus.messages import LeftOut, Message, Understood, read_messages
 from whowrote.corpus.sources import Source
 
 UNIT = "message"
+PAGE_NAME = re.compile(r"message(?:_\d+)?")
 TYPED = (None, "Generic", "Share", "text", "link", "media")
 NOTICE_KEYS = {"call_duration", "missed", "users", "plan", "payment_info"}
 # What Meta shows for every account that is gone.
@@ -36,7 +37,7 @@ def own_folders(source: Source) -> list[str]:
     above = [folder.name for folder in source.location.parents][:4]
     if above[2:3] != ["messages"]:
         return ["files", "media"]
-    return ["../../../.." if above[3:] and above[3].endswith("_activity") else "../../.."]
+    return ["../../../.." if above[3:] and "_activity" in above[3] else "../../.."]
 
 
 def _repaired(text: str) -> str:
@@ -60,38 +61,47 @@ def _is_notice(text: str, name: str, is_share: bool) -> bool:
     return (speaks_of_sender and (is_share or len(words) >= 4)) or (is_share and len(words) <= 6)
 
 
+def typed_message(name: str, text: str, date: Any, chat: str, *, is_share: bool) -> Understood:
+    if _is_notice(text, name, is_share):
+        return LeftOut.NOTICE
+    if name == "Meta AI":
+        return LeftOut.BOT
+    author = "[deleted]" if NOBODY.fullmatch(name) else name
+    return Message(author, text.removesuffix(" (edited)"), date, None, chat)
+
+
+def chat_named(source: Source) -> str:
+    path = source.location
+    return path.parent.name if PAGE_NAME.fullmatch(path.stem) else path.stem
+
+
 def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
-    path, names = source.location, Counter[str]()
-    chat = path.parent.name if re.fullmatch(r"message(?:_\d+)?", path.stem) else path.stem
+    chat, names = chat_named(source), Counter[str]()
 
     def records() -> Iterator[Any]:
         for route, value in json.walk(source, json.towards(("messages", json.ITEM))):
             if route == ("participants",):
-                names.update(_repaired(p if isinstance(p, str) else p["name"]) for p in value)
+                listed = (p if isinstance(p, str) else p.get("name") for p in value)
+                names.update(map(_repaired, filter(None, listed)))
             elif route == ("messages", json.ITEM):
                 yield value
 
     def understand(record: Any) -> Understood:
         if record.get("is_unsent") or record.get("isUnsent") or record.get("is_taken_down"):
             return LeftOut.DELETED
+        if record.get("type") not in TYPED or not NOTICE_KEYS.isdisjoint(record):
+            return LeftOut.NOTICE
         name = _repaired(record.get("sender_name") or record.get("senderName") or "")
         text = _repaired(record.get("content") or record.get("text") or "")
-        is_typed = record.get("type") in TYPED and NOTICE_KEYS.isdisjoint(record)
-        if not is_typed or _is_notice(text, name, is_share="share" in record):
-            return LeftOut.NOTICE
-        if name == "Meta AI":
-            return LeftOut.BOT
-        author: str | None = "[deleted]" if NOBODY.fullmatch(name) else name
-        if names[name] > 1 and author == name:
+        date = record.get("timestamp_ms") or record.get("timestamp")
+        if date and ("timestamp_ms" in record or "senderName" in record):
+            date /= 1000
+        found = typed_message(name, text, date, chat, is_share="share" in record)
+        if isinstance(found, Message) and names[found.author] > 1:
             wanted.tally.remark(
                 f"two people are named {name}, and the export does not say which wrote"
             )
-            author = None
-        date = (
-            record["timestamp_ms"] / 1000 if "timestamp_ms" in record else record.get("timestamp")
-        )
-        if "senderName" in record and date:
-            date /= 1000
-        return Message(author, text.removesuffix(" (edited)"), date, None, chat)
+            return found._replace(author=None)
+        return found
 
     return read_messages(enumerate(records(), 1), understand, source, wanted)

@@ -25,7 +25,28 @@ Det här meddelandet har raderats | Du raderade det här meddelandet | Tämä vi
 تم حذف هذه الرسالة | لقد حذفت هذه الرسالة | این پیام حذف شد | הודעה זו נמחקה
 यह संदेश मिटाया गया | आपने यह संदेश मिटाया | यह संदेश हटा दिया गया था
 此消息已删除 | 此消息已被删除 | 此訊息已被刪除 | 此訊息已刪除 | このメッセージは削除されました
-이 메시지는 삭제되었습니다 | 삭제된 메시지입니다
+이 메시지는 삭제되었습니다 | 삭제된 메시지입니다 | 이 메시지를 삭제했습니다 | 삭제한 메시지입니다
+这条消息已被删除 | 您已删除这条消息 | 信息已删除 | 您已刪除此訊息 | このメッセージを削除しました
+Apagou esta mensagem | Esta mensagem foi apagada pelo remetente
+Usunąłeś(-ęłaś) tę wiadomość | Usunąłeś(aś) tę wiadomość | Jūs ištrynėte šią žinutę
+Det här meddelandet raderades | Detta meddelande raderades | Du raderade detta meddelande
+Denne meldingen ble slettet | Du slettet denne meldingen | Poistit tämän viestin
+Denne besked blev slettet | Denne besked er blevet slettet | Du slettede denne besked
+Du har slettet denne besked | Šī ziņa tika izdzēsta | Jūs izdzēsāt šo ziņu
+See sõnum on kustutatud | Kustutasid selle sõnumi | Ez az üzenet törlésre került
+Törölted ezt az üzenetet | Tato zpráva byla odstraněna | Tato zpráva byla smazána
+Tuto zprávu jste odstranil/a | Tuto zprávu jste smazal/a | Táto správa bola odstránená
+Túto správu ste odstránili | Ova je poruka izbrisana | Ova poruka je izbrisana
+Izbrisali ste ovu poruku | To sporočilo je bilo izbrisano | To sporočilo ste izbrisali
+Acest mesaj a fost șters | Ați șters acest mesaj | Aquest missatge s'ha suprimit
+Has suprimit aquest missatge | Αυτό το μήνυμα διαγράφηκε | Διαγράψατε αυτό το μήνυμα
+Це повідомлення було видалено | Ви видалили це повідомлення | Съобщението беше изтрито
+Изтрихте това съобщение | Anda telah menghapus pesan ini | Mesej ini telah dipadam
+Anda telah memadamkan mesej ini | Tin nhắn này đã bị xóa | Tin nhắn này đã bị xoá
+Bạn đã xóa tin nhắn này | Bạn đã xoá tin nhắn này | ข้อความนี้ถูกลบแล้ว | คุณลบข้อความนี้
+Ujumbe huu ulifutwa | Umefuta ujumbe huu | מחקת הודעה זו | מחקת את ההודעה הזו
+أنت حذفت هذه الرسالة | این پیام حذف شده است | شما این پیام را حذف کردید
+यह मैसेज डिलीट कर दिया गया है | आपने यह मैसेज डिलीट किया
 """
 _NOTICES = """
 Missed voice call | Missed video call | Missed group voice call | Missed group video call
@@ -37,6 +58,14 @@ Appel vocal manqué | Appel vidéo manqué | Chiamata vocale persa | Videochiama
 Chamada de voz perdida | Chamada de vídeo perdida | Ligação de voz perdida
 Gemiste spraakoproep | Gemiste video-oproep
 Пропущенный голосовой вызов | Пропущенный аудиозвонок | Пропущенный видеозвонок
+Videochamada perdida | Cevapsız sesli arama | Cevapsız görüntülü arama
+Nieodebrane połączenie | Nieodebrane poł. głosowe | Nieodebrane poł. wideo
+Missat röstsamtal | Missat videosamtal | Tapt taleanrop | Tapt videoanrop
+Vastaamaton äänipuhelu | Vastaamaton videopuhelu | Zmeškaný hlasový hovor | Zmeškaný videohovor
+Praleistas balso skambutis | Praleistas video skambutis | Nem fogadott hanghívás
+Nem fogadott videohívás | Пропущений аудіодзвінок | Пропущений відеодзвінок
+Panggilan suara tak terjawab | Panggilan video tak terjawab | مكالمة صوتية فائتة
+مكالمة فيديو فائتة | שיחה קולית שלא נענתה | שיחת וידאו שלא נענתה | 未接语音通话 | 未接视频通话
 """
 # With the labels that start with a small letter, and those that follow the name of a file.
 _MEDIA = """

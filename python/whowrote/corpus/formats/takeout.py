@@ -6,6 +6,7 @@ The header is in the account's language, and its columns change, so cells are to
 import json
 import re
 from collections.abc import Iterator
+from itertools import tee
 from typing import Any
 
 from whowrote.corpus.chunks import Chunk
@@ -32,19 +33,23 @@ def own_folders(source: Source) -> list[str]:
     return ["../.."] if above[2:3] == ["Takeout"] else []
 
 
-def _understand(row: Any) -> Message:
-    cells = list(row.values())
-
-    def first(shape: re.Pattern[str]) -> Any:
-        return next(filter(shape.fullmatch, cells[1:]), None)
-
-    cell = next(filter(SEGMENTS.match, cells), "")
+def _text(cell: str) -> str:
+    if not SEGMENTS.match(cell):
+        return cell
     segments = json.loads(f"[{cell}]", strict=False)
-    if segments and "takeoutSegments" in segments[0]:
-        segments = segments[0]["takeoutSegments"]
-    text = "".join(segment.get("text", "") for segment in segments)
-    return Message(first(CHANNEL), text, first(DATE), cells[0], first(VIDEO))
+    return "".join(s.get("text", "") for s in segments[0].get("takeoutSegments", segments))
 
 
 def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
-    return read_messages(Table(source, wanted).records(), _understand, source, wanted)
+    rows, ahead = tee(Table(source, wanted).records())
+    cells = (cell for _, row in ahead if isinstance(row, dict) for cell in row.items())
+    column = next((name for name, cell in cells if SEGMENTS.match(cell.strip())), None)
+
+    def understand(row: Any) -> Message:
+        id, *others = (cell.strip() for name, cell in row.items() if name != column)
+        channel, date, video = (
+            next(filter(shape.fullmatch, others), None) for shape in (CHANNEL, DATE, VIDEO)
+        )
+        return Message(channel, _text(row[column].strip()), date, id, video)
+
+    return read_messages(rows, understand, source, wanted)

@@ -64,7 +64,7 @@ def _tweets(source: Source) -> Iterator[tuple[int, Any]]:
 
 def _understand(tweet: Any) -> Understood:
     whole = tweet.get("note_tweet") or tweet.get("extended_tweet") or tweet
-    typed = unescape_three(whole.get("full_text") or whole["text"])
+    typed = unescape_three(whole.get("full_text") or whole["text"] or "")
     kinds = [reference["type"] for reference in tweet.get("referenced_tweets") or ()]
     if "retweeted" in kinds or tweet.get("retweeted_status") or is_retweet(typed):
         return LeftOut.FORWARD

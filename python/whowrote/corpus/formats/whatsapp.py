@@ -6,6 +6,7 @@ Android writes "3/9/24, 8:02 AM - Ann: text", and a notice with no name. iOS wri
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice, tee
 
 from whowrote.corpus.chunks import Chunk
@@ -29,7 +30,8 @@ HEADERS = (
 # Messages that were copied into one keep a header of their own, which has no year.
 PASTED = re.compile(r"^(?=\[\d{1,2}[./]\d{1,2}\.?,? [^\]\n]{4,14}\] [^:\n]{1,60}: )", re.MULTILINE)
 # A notice's colon is inside a group's quoted name, so what comes before it has an open quote.
-OPEN_QUOTE = re.compile(r"""(?:^|\s)(?:"[^"]*|'[^']*|[‘‚][^’‘]*|[“„”][^”“]*|«[^»]*)$|「[^」]*$""")
+QUOTES = re.compile('["“”„«»「」『』]')
+OPEN_SINGLE_QUOTE = re.compile(r"(?:^|\s)(?:'[^']*|[‘‚][^’‘]*)$")
 LONGEST_NAME = 70  # By judgement: people's own names have 25 characters at most.
 ANGLED = re.compile(rf"(?:^|\s)([{MARKS}]?)<([^<>\n]{{2,150}})>\Z")
 ATTACHED = re.compile(r"[^\n]{1,250}\.[A-Za-z0-9]{2,5} \([^()\n]{4,30}\)(?:\n|\Z)")
@@ -37,6 +39,9 @@ CAMERA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+")
 FILE_NAME = re.compile(r"[^\n]{1,250}\.[A-Za-z0-9]{2,5}(?: •)?")
 LOCATION = re.compile(r"[^\s:]{2,30} ?: https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+")
 POLL = re.compile(r"[^\W\da-z]{2,20} ?:\n.*(?:\n[^\W\da-z]{2,20} ?: .*\(.{0,9}\d.{0,20}\))+")
+# WhatsApp fences a name that it puts into a sentence. A typed mention has an @ before it.
+NAMES_SOMEONE = re.compile("(?<!@)[\u2068\u202a]|(?:WhatsApp|واتساب).{30}|.{60}(?:WhatsApp|واتساب)")
+EVENT = re.compile(r"[^\W\da-z]{2,20} ?: .*\n(?:.*\n)*?.{2,40}: \d{13}\n(?s:.*)")
 BOTS = ("Meta AI",)
 
 
@@ -99,7 +104,7 @@ def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
     def understand(entry: Entry) -> Understood:
         found, lines = entry
         name, colon, first = f"{lines[0]} ".partition(": ")
-        if not colon or len(name) > LONGEST_NAME or (not from_ios and OPEN_QUOTE.search(name)):
+        if not colon or len(name) > LONGEST_NAME or (not from_ios and _has_open_quote(name)):
             return LeftOut.NOTICE
         person = " ".join(INVISIBLE.sub("", name).split())
         if person in BOTS:
@@ -118,6 +123,11 @@ def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
     return read_messages(entries, understand, source, wanted)
 
 
+@lru_cache(maxsize=1024)
+def _has_open_quote(name: str) -> bool:
+    return len(QUOTES.findall(name)) % 2 == 1 or OPEN_SINGLE_QUOTE.search(name) is not None
+
+
 def _typed(body: str, from_ios: bool, has_media: bool) -> str | LeftOut:
     """Less what WhatsApp put in."""
     is_media = from_ios and has_media
@@ -129,6 +139,9 @@ def _typed(body: str, from_ios: bool, has_media: bool) -> str | LeftOut:
         return kind
     if from_ios and body.startswith("\u200e"):
         return LeftOut.NO_TEXT if is_media else LeftOut.NOTICE
+    # Right-to-left phones use their own mark, which may also start what was typed.
+    if from_ios and body.startswith("\u200f") and _is_added(body, is_media):
+        return LeftOut.NO_TEXT if is_media else LeftOut.NOTICE
     if is_media:
         caption = re.split(rf"\s[{MARKS}](?![@+])", body, maxsplit=1)[0].strip()
         return LeftOut.NO_TEXT if FILE_NAME.fullmatch(caption) else caption
@@ -139,9 +152,13 @@ def _typed(body: str, from_ios: bool, has_media: bool) -> str | LeftOut:
             return LeftOut.NO_TEXT if caption.strip() in attached[0] else caption
     if body.startswith("<") and (label := body.partition("\n")[0]).endswith(">"):
         return body[len(label) :] if _is_label(label[1:-1]) else body
-    if ":" in body[:32] and (LOCATION.fullmatch(body) or POLL.fullmatch(body)):
+    if ":" in body[:32] and any(form.fullmatch(body) for form in (LOCATION, POLL, EVENT)):
         return LeftOut.NO_TEXT
     return body
+
+
+def _is_added(body: str, is_media: bool) -> bool:
+    return (is_media and len(body.split()) <= 5) or NAMES_SOMEONE.search(body) is not None
 
 
 def _is_label(words: str) -> bool:
