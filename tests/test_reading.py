@@ -343,7 +343,7 @@ def test_a_feed_gives_accounts_and_its_own_ids_or_none(tmp_path):
 
 def test_a_corpus_shows_itself_briefly_and_escaped(tmp_path):
     corpus = read(write(tmp_path, "a.json", [{"author": "<b>", "text": "<script>"}] * 500))
-    assert repr(corpus) == "<Corpus: 500 texts by 1 authors>"
+    assert repr(corpus) == "<Corpus: 500 texts by 1 author>"
     assert "&lt;script&gt;" in corpus._repr_html_()
     assert "<script>" not in corpus._repr_html_()
     assert corpus.to_frame().shape == (500, 3)

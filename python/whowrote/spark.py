@@ -13,6 +13,7 @@ import numpy as np
 
 from whowrote._core.text import MAX_LENGTH
 from whowrote.attributor import Attributor, load
+from whowrote.corpus.people import PLACEHOLDERS
 from whowrote.data.errors import WhowroteError
 from whowrote.data.extras import require
 from whowrote.output.columns import Fault, Faults
@@ -32,8 +33,9 @@ def rank(
     """A DataFrame with one row for each of `frame`'s, as in `whowrote rank --format jsonl`.
 
     With `group_by`, the texts that share a value in that column are pooled, and that column names
-    the rows. The options are `Attributor.rank`'s. Authors become strings, a null text is not
-    assessed, and one that cannot be read gets an `error`.
+    the rows; texts with no value, or a placeholder such as [deleted], are left out. The options are
+    `Attributor.rank`'s. Authors become strings, a null text is not assessed, and one that cannot
+    be read gets an `error`.
     """
     require("pyarrow", "spark", "Spark")
     from pyspark.sql.pandas.types import from_arrow_schema
@@ -60,9 +62,10 @@ def _queries(frame: Any, text_column: str, id_column: str, group_by: str | None)
         return frame.select(column(id_column).alias("id"), text)
     # A shuffle keeps no order, and a result must not depend on it.
     order = [column(id_column).alias("order")] if id_column in frame.columns else []
+    name = functions.lower(functions.trim(functions.col("id").cast("string")))
     pools = (
         frame.select(column(group_by).alias("id"), functions.struct(*order, text).alias("entry"))
-        .dropna(subset="id")
+        .where(~name.isin("", *PLACEHOLDERS))  # A null goes too.
         .groupBy("id")
         .agg(functions.sort_array(functions.collect_list("entry")).alias("entries"))
     )

@@ -73,8 +73,11 @@ class OpenClass:
             if among.any():
                 codes = encode(self["writer"][among], "authors", int(among.sum()))[1]
                 counts = np.bincount(codes)
-                estimate = intervals.of_share if values.dtype == bool else intervals.of_mean
-                figures[name] = estimate(np.bincount(codes, values[among]) / counts, counts)
+                means = np.bincount(codes, values[among]) / counts
+                if values.dtype == bool:
+                    figures[name] = intervals.of_share(means, counts)
+                else:  # No list is shorter than one name.
+                    figures[name] = np.maximum(intervals.of_mean(means, counts), 1).tolist()
         error = metrics.calibration_error(self["confidence"][known], self["first"][known])
         figures["calibration_error"] = error, None, None
         figures["cllr"] = metrics.cllr(self["same"], self["different"]), None, None

@@ -113,7 +113,8 @@ def evaluate(
         tables["open_class"] = Table(
             title,
             [row for outcome in outcomes for row in outcome.rows()],
-            "Text that is not assessed counts as having no match.",
+            "Text that is not assessed counts as having no match. Cllr is of the ratios before "
+            "corroboration, which can only lower one.",
         )
         curves["reliability"] = {outcome.kind: outcome.reliability() for outcome in outcomes}
         curves["tippett"] = {

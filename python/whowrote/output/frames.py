@@ -17,11 +17,13 @@ from whowrote.output.features import feature_rows
 from whowrote.output.links import link_rows
 from whowrote.output.rows import finding_rows
 from whowrote.output.terminal import cell
+from whowrote.output.words import counted
 from whowrote.ranking import Ranking
-from whowrote.results.alerts import Alerts
+from whowrote.results.alerts import Alert, Alerts
 from whowrote.results.evaluation import Evaluation, Table
 from whowrote.results.explanation import Explanation
 from whowrote.results.links import Links
+from whowrote.results.validation import Validation
 from whowrote.results.verification import Verification
 
 # Judgements: what fits a notebook's cell.
@@ -34,6 +36,11 @@ def rows_of(result: object) -> Rows:
             return finding_rows(result)
         case Alerts():
             return alert_rows(result)
+        case Alert():
+            return alert_rows([result])
+        case Validation():
+            figures = {k: v for k, v in vars(result).items() if not isinstance(v, list)}
+            return Rows.of_records([figures])
         case Links():
             return link_rows(result)
         case FeatureTable():
@@ -43,9 +50,12 @@ def rows_of(result: object) -> Rows:
             columns = ((role, getattr(result, f"{role}s")) for role in roles)
             return Rows([Column(role, values) for role, values in columns if values is not None])
         case Explanation():
-            habits = (*result.habits_for, *result.habits_against, *result.habits_missing)
-            names = ("description", "kind", "feature", "weight", "is_subject")
-            return Rows.of_records(list(map(vars, habits)), names)
+            sides = {
+                side: getattr(result, f"habits_{side}") for side in ("for", "against", "missing")
+            }
+            habits = [{"side": side, **vars(habit)} for side in sides for habit in sides[side]]
+            names = ("side", "description", "kind", "feature", "weight", "is_subject")
+            return Rows.of_records(habits, names)
         case Table():
             return Rows.of_records(result.rows)
         case Evaluation():
@@ -69,43 +79,63 @@ def summary(result: object) -> str:
     return terminal(f"{type(result).__name__}: {_gist(result)}")
 
 
+def _short(name: object) -> str:
+    return str(name)[:LONGEST_CELL]
+
+
+def _queries(count: int) -> str:
+    return counted(count, "query", "queries")
+
+
 def _gist(result: object) -> str:
     match result:
         case Ranking():
             return (
-                f"{len(result):,} queries among {len(result.classes):,} authors; "
+                f"{_queries(len(result))} among {counted(len(result.classes), 'author')}; "
                 f"{result.matched.sum():,} matched, {np.sum(~result.assessed):,} not assessed"
             )
         case Verification() if np.ndim(result.log10_lr):
-            return f"{len(result.log10_lr):,} queries; {np.sum(~result.assessed):,} not assessed"
+            return f"{_queries(len(result.log10_lr))}; {np.sum(~result.assessed):,} not assessed"
+        case Verification() if result.assessed:
+            return f"log10 LR {result.log10_lr:+.2f}, {result.verdict}"
         case Verification():
-            return f"log10 LR {result.log10_lr:+.2f}, " * bool(result.assessed) + str(
-                result.verdict
-            )
+            return f"not assessed, {result.notes}"
         case Alerts():
             return f"{len(result):,} raised"
+        case Alert():
+            names = f"{_short(result.account)} fits {_short(result.author)}"
+            return f"{names}, log10 LR {result.log10_lr:+.2f}"
+        case Validation():
+            return (
+                f"{_queries(result.queries)} of {result.shortest:,} to {result.longest:,} "
+                f"characters; the writer came first in {result.first_place:.0%}"
+            )
         case Links():
-            return f"{len(result):,} pairs alike in style, {len(result.copies):,} with copied text"
+            pairs = counted(len(result), "pair")
+            return f"{pairs} alike in style, {len(result.copies):,} with copied text"
         case FeatureTable():
             return "{:,} texts x {:,} features".format(*result.values.shape)
         case Corpus():
-            authors = set(result.authors or ()) - {None}
-            return f"{len(result):,} texts" + f" by {len(authors):,} authors" * bool(authors)
-        case Explanation():
-            return (
-                f"{str(result.author)[:LONGEST_CELL]} scores {result.score:.2f}, "
-                f"from {len(result.contributions):,} features"
+            authors = len(set(result.authors or ()) - {None})
+            return counted(len(result), "text") + f" by {counted(authors, 'author')}" * bool(
+                authors
             )
+        case Explanation():
+            features = counted(len(result.contributions), "feature")
+            return f"{_short(result.author)} scores {result.score:.2f}, from {features}"
         case Table():
             return result.title
         case Evaluation():
-            return f"{len(result.ranks):,} test texts; tables {', '.join(result.tables)}"
+            return f"{counted(len(result.ranks), 'test text')}; tables {', '.join(result.tables)}"
     raise TypeError(f"{type(result).__name__} has no summary")
 
 
 def _escaped(value: Any) -> str:
     text = cell(value)
-    text = text[:LONGEST_CELL] + "…" * (len(text) > LONGEST_CELL)
+    return _inert(text[:LONGEST_CELL] + "…" * (len(text) > LONGEST_CELL))
+
+
+def _inert(text: str) -> str:
     # A notebook would typeset whatever stands between two dollar signs.
     return html.escape(text).replace("$", "<span>$</span>")
 
@@ -116,7 +146,7 @@ def _table(caption: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -
 
     body = "".join(line("td", row) for row in rows)
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(caption)}</p>'
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{_inert(caption)}</p>'
         f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table></div>"
     )
 

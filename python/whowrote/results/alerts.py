@@ -8,8 +8,8 @@ from whowrote.results.remarks import Doubt, Status, note
 from whowrote.results.verification import VERDICTS, verdict_codes
 
 
-@dataclass(frozen=True)
-class Alert:
+@dataclass(frozen=True, repr=False)
+class Alert(Displayed):
     """An account whose comments fit a suspect."""
 
     alert_id: str  # The same whenever this account fits this suspect.

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from whowrote.data.display import Displayed
 
-@dataclass(frozen=True)
-class Validation:
+
+@dataclass(frozen=True, repr=False)
+class Validation(Displayed):
     """Held-out known text, in one band of lengths."""
 
     shortest: int  # Characters besides white space.
