@@ -561,6 +561,14 @@ def test_what_cannot_be_read_says_why(name, content, message, tmp_path):
         read(write(tmp_path, name, content))
 
 
+def test_xml_in_utf_16_is_named_and_then_read(tmp_path):
+    source, expected = SAMPLES["stackexchange/Comments.xml"]
+    dump = source.read_text("utf-8-sig").replace("utf-8", "utf-16").encode("utf-16")
+    with pytest.raises(WhowroteError, match="--encoding"):
+        read(write(tmp_path, "Comments.xml", dump))
+    check(read(tmp_path / "Comments.xml", encoding="utf-16"), expected)
+
+
 def test_xml_resolves_no_entity(tmp_path):
     secret = write(tmp_path, "secret", "hidden words")
     doctype = f'<!DOCTYPE disqus [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
@@ -589,7 +597,14 @@ def test_info_shows_what_was_understood(run, saved, tmp_path):
     assert found["columns"] == {"text": ["Body"], "author": ["User"]}
     assert found["authors"] == [{"author": "ann", "texts": 1, "characters": 8}]
     assert "1 malformed row(s)" in found["notes"][0]
-    assert "stranger matched" in run("info", saved)[1]
+    assert (
+        "Discord, WhatsApp"
+        in run(
+            "info", *(SAMPLES[n][0] for n in ("discord/channel-csv.csv", "whatsapp/ios-de.txt"))
+        )[1]
+    )
+    shown = run("info", saved)[1]
+    assert all(part in shown for part in ("stranger matched", "Holds text    no", "seed=0"))
     facts = json.loads(run("info", saved, "--format", "json")[1])
     assert (facts["method"], len(facts["authors"])) == ("ngram", 30)
     assert {band["pooled"] for band in facts["error_rates"]} == {False, True}

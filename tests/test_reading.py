@@ -64,6 +64,13 @@ def test_ordinary_variants_read_alike(name, tmp_path):
     assert (corpus.texts, corpus.authors, corpus.ids) == (TEXTS, AUTHORS, [1, 2, 3, 4])
 
 
+@pytest.mark.parametrize(
+    "top", ["Exported: today, noon\nnick,Comment\na,", "My export\nof comments\nComment\n"]
+)
+def test_a_title_as_wide_as_a_header_with_one_known_name(top, tmp_path):
+    assert read(write(tmp_path, "a.csv", top + "hi\n")).texts == ["hi"]
+
+
 def test_nested_fields_by_dotted_path(tmp_path):
     nested = [{"by": {"nick": r["author"]}, "text": r["text"]} for r in RECORDS]
     pq.write_table(pa.Table.from_pylist(nested), tmp_path / "a.parquet")
@@ -171,6 +178,7 @@ def test_dates_are_read_unless_their_order_is_ambiguous(tmp_path):
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"other": "b"}\n', "line 2: the text field is missing"),
         ("a.jsonl", '{"text": ["a"]}\n', "line 1: the text is a list"),
+        ("a.json", {"data": [{"msg": "a", "by": "b"}]}, "no text column among msg, by"),
         ("a.csv.gz", gzip.compress(table().encode())[:-12], "cannot read"),
         ("a.jsonl.zst", VARIANTS["dump.zst"][:-9], "cannot read"),
         ("a.parquet", "nonsense", "cannot read as Parquet"),
@@ -232,6 +240,8 @@ def test_quotes_that_may_join_rows(tmp_path):
     assert len(read(stray, quoting="standard")) == 2
     proper = 'author,text\nann,"yes, well"\nbo,"hi\nok,thanks"\n'
     assert read(write(tmp_path, "a.csv", proper)).texts == ["yes, well", "hi\nok,thanks"]
+    assert len(read(write(tmp_path, "a.csv", '"author","text"\n"bo","hi\nok,thanks"\n'))) == 1
+    assert len(read(write(tmp_path, "a.csv", proper + 'cy,"so\nok,bye"\n'))) == 3
     prose = 'author,text\nbo,"hi\nok, thanks"\nann,"I won\n1,000 today"\n'
     assert len(read(write(tmp_path, "a.csv", prose))) == 2
     with pytest.raises(WhowroteError, match="line 3: a quote opens here"):

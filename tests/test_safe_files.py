@@ -62,23 +62,38 @@ def test_no_name_for_an_input_is_written_to(tmp_path):
     check_destinations([tmp_path / "in", outside], tmp_path / "out.csv", "/dev/null")
 
 
-def capped(path, seconds=10, megabytes=900):
-    """The rows that are read as questioned, or the error, within that CPU time and new memory."""
+@pytest.mark.external
+def test_results_sent_to_dev_stdout_join_a_log(saved, tmp_path):
+    command = [sys.executable, "-m", "whowrote", "rank", saved, "--text", "ba bo"]
+    with write(tmp_path, "log", "old\n").open("ab") as log:
+        subprocess.run([*command, "--format", "jsonl", "-o", "/dev/stdout"], stdout=log, check=True)
+    assert (tmp_path / "log").read_text("utf-8").startswith('old\n{"id"')
+
+
+def capped(path, seconds=10, megabytes=900, model=""):
+    """The rows that are read as questioned, or the error, within that CPU time and new memory.
+
+    With a `model`, they are ranked too.
+    """
     program = f"""
 import resource, sys
-from whowrote import WhowroteError
+from whowrote import WhowroteError, load
 from whowrote.cli.questions import Questions
 from whowrote.corpus.options import ReadOptions
 held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (held + {megabytes} * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, ({seconds},) * 2)
 try:
-    batch = Questions(sys.argv[1], None, ReadOptions()).every_row()
+    batch = Questions(sys.argv[1], None, ReadOptions(), writers=True).every_row()
+    if sys.argv[2]:
+        load(sys.argv[2], threads=1).rank(batch.texts)
     print(len(batch.texts), "rows,", len(batch.faults), "malformed")
 except WhowroteError as error:
     print(error)
 """
-    done = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", program, path, model], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -116,12 +131,26 @@ def test_an_open_document_sheet_with_a_far_stray_cell(tmp_path):
         ("result.json.gz", '{"messages": [{"type": "message", "date": "", "from_id": 1, "text": "'),
         ("a.csv.gz", "text\n"),
         ("a.txt.gz", "so"),
+        ("messages.html.gz", '<div class="message default" id="message1">'),
         ("a.mbox.gz", "From a Mon Mar  4 09:15:00 2024\n"),
     ],
 )
 def test_four_gigabytes_in_one_string_are_refused_at_the_limit(name, start, tmp_path):
     bomb = gzip.compress(start.encode()) + gzip.compress(b"a" * 2**22) * 1024
     assert "the limit of" in capped(write(tmp_path, name, bomb))
+
+
+@pytest.mark.external
+@pytest.mark.parametrize("name", ["text", "author", "chat", "mail"])
+def test_one_letter_with_800_000_marks_is_quick(name, saved, tmp_path):
+    letter = "a" + "\u0301\u0323" * 400_000  # Out of order, which is the slow case.
+    content = {
+        "text": f"text\n{letter}\n",
+        "author": f"author,text\n{letter},so\n",
+        "chat": f"19/03/2024, 20:05 - Ann: {letter}\n",
+        "mail": f"From: a@example.org\nMessage-ID: <1@example.org>\n\n{letter}\n",
+    }[name]
+    assert capped(write(tmp_path, name, content), 5, 300, saved).startswith("1 rows")
 
 
 @pytest.mark.external

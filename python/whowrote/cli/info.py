@@ -9,6 +9,7 @@ from whowrote.corpus.survey import Survey, survey
 from whowrote.data.arguments import whole_number
 from whowrote.data.signature import is_model
 from whowrote.output.terminal import cell, write_lines, write_table
+from whowrote.output.words import listed
 
 # What fits on a screen.
 MOST_AUTHORS, LONGEST_TEXT = 15, 80
@@ -16,9 +17,7 @@ LENGTHS = [round(1.25**step) for step in range(10, 60)]  # Finer than any model'
 
 
 def info(
-    source: str,
-    /,
-    *,
+    *sources: str,
     rows: int = 5,
     format: Literal["table", "json"] = "table",
     reading: ReadOptions = ReadOptions(),
@@ -26,16 +25,16 @@ def info(
     """Show what is understood of a file, a folder or a saved model.
 
     Args:
-        source: Comments, an export, a folder or a zip; or a saved model.
+        sources: Tables, exports, documents, folders or zips, as one corpus; or a saved model.
         rows: How many rows to show.
         format: JSON lists every author, and gives the rows whole.
     """
     whole_number(rows, "rows", 0)
-    if is_model(source):
-        facts = _facts(load(source))
+    if len(sources) == 1 and is_model(sources[0]):
+        facts = _facts(load(sources[0]))
         _write_json(facts) if format == "json" else _show_model(facts)
     else:
-        found = survey(source, reading, rows)
+        found = survey(sources, reading, rows)
         _write_json(asdict(found)) if format == "json" else _show_comments(found)
 
 
@@ -44,7 +43,7 @@ def _write_json(value: Any) -> None:
 
 
 def _show(facts: dict[str, Any]) -> None:
-    lines = [f"{name:14}{cell(value)}" for name, value in facts.items() if value not in (None, "")]
+    lines = [f"{name:14}{cell(value)}" for name, value in facts.items() if value]
     write_lines(sys.stdout.buffer, [*lines, ""])
 
 
@@ -87,19 +86,33 @@ def _facts(model: Attributor) -> dict[str, Any]:
     }
     return {
         **model.provenance,
+        "keep_quotes": model.keep_quotes,
+        "has_examples": model.has_examples,
         "authors": model.classes_.tolist(),
+        "apart": model.apart,
         "calibration_problem": model.calibration_problem,
         "error_rates": list(bands.values()),
     }
 
 
 def _show_model(facts: dict[str, Any]) -> None:
-    facts = dict(facts)
-    authors, bands, problem = map(facts.pop, ("authors", "error_rates", "calibration_problem"))
-    names = ", ".join(map(str, authors[:MOST_AUTHORS])) + ", …" * (len(authors) > MOST_AUTHORS)
-    facts["settings"] = ", ".join(f"{name}={value}" for name, value in facts["settings"].items())
-    shown = {name.replace("_", " ").capitalize(): value for name, value in facts.items()}
-    _show(shown | {"Authors": f"{len(authors):,}: {names}", "Uncalibrated": problem})
+    bands, authors = facts["error_rates"], facts["authors"]
+    settings = {name: facts[name] for name in ("language", "seed", "keep_quotes")}
+    settings = {n: v for n, v in (facts["settings"] | settings).items() if v is not None}
+    _show(
+        {
+            "Made by": f"whowrote {facts['version']}",
+            "Method": facts["method"],
+            "Settings": ", ".join(f"{name}={value}" for name, value in settings.items()),
+            "Authors": f"{len(authors):,}: {listed(authors)}",
+            "Never matched": facts["apart"] and f"{listed(facts['apart'])} (unlike the rest)",
+            "Population": facts["population"] and f"{facts['population']:,} unnamed writers",
+            "Texts": f"{facts['texts']:,}, with the SHA-256 {facts['sha256']}",
+            "Taken out": "; ".join(f"{kind} ({n:,})" for kind, n in facts["removed"].items()),
+            "Holds text": "yes, for reports to quote" if facts["has_examples"] else "no",
+            "Uncalibrated": facts["calibration_problem"],
+        }
+    )
     rate = bands[0]["false_alarm"] if bands else 0
     _show_records(
         f"Error rates on held-out known text, at a false alarm rate of {rate:g}",

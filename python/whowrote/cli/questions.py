@@ -9,6 +9,7 @@ from whowrote.corpus.chunks import Chunk, join_columns
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.people import People
 from whowrote.corpus.reader import Reader
+from whowrote.corpus.sieve import Sieve
 from whowrote.data.batching import batches
 from whowrote.data.errors import WhowroteError
 from whowrote.output.columns import Fault, Faults
@@ -90,7 +91,7 @@ class Questions:
         Malformed rows, and those with no account or a placeholder for one, are left out. The first
         malformed ones are reported at once, since a feed may never end.
         """
-        self.reader.numbered, sieve = False, whole.Sieve(self.reader.wanted, "group", "account")
+        self.reader.numbered, sieve = False, Sieve(self.reader.wanted, "group", "account")
         for chunks in batches(self._chunks(), CHUNKS_PER_BATCH):
             yield self._joined([sieve(self._sound(self._announced(chunk))) for chunk in chunks])
         sieve.add_notes()

@@ -11,6 +11,7 @@ from whowrote.data.preparation import without_quotes
 
 EXACT_BELOW = 2**53  # From here on, a float stands for several whole numbers.
 ROUNDED = re.compile(r"\d\.\d+[eE]\+(?:1[1-9]|[2-9]\d)|\d{17,}\.0")  # As spreadsheets save them.
+LONGEST_NORMALISED = 1000  # Of a label. Python sorts a run of marks in quadratic time.
 LABELS = ("author", "group", "topic", *PERSON_ROLES.values())
 
 
@@ -102,4 +103,6 @@ def _label(value: Any, role: str) -> tuple[str | None, str | None]:
             "can share; save the column as text or as whole numbers"
         )
     text = value if isinstance(value, str) else _scalar(value) or ""
-    return unicodedata.normalize("NFC", text).strip() or None, None
+    if len(text) <= LONGEST_NORMALISED:
+        text = unicodedata.normalize("NFC", text)
+    return text.strip() or None, None

@@ -1,12 +1,12 @@
 """Which column holds what."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from whowrote.corpus.options import ReadOptions
+from whowrote.corpus.tally import Tally
 from whowrote.data.errors import WhowroteError
 
 # Names in one tier are equally likely, so a table with two of them is ambiguous.
@@ -38,31 +38,11 @@ PERSON_IDS = {
 }
 PERSON_ROLES = {"author": "author_person", "group": "group_person"}
 HEADER_SEARCH_ROWS = 30
+TITLE = re.compile(r": |:$|\d{4}|\d[./-]\d")  # A label or a date, which no column is named.
 
 
 class NoComments(WhowroteError):
     """A table lacks a column that is needed. In a folder, that only means it is something else."""
-
-
-@dataclass
-class Tally:
-    """What was understood, left out and assumed, so far."""
-
-    formats: Counter[str] = field(default_factory=Counter)  # Files of each.
-    columns: dict[str, dict[str, None]] = field(default_factory=dict)  # The names for each role.
-    left_out: Counter[str] = field(default_factory=Counter)  # By what follows the number.
-    quoting: int = 0  # Texts that held quoted replies.
-    refusals: list[str] = field(default_factory=list)  # Why files in a folder were left out.
-    remarks: dict[str, None] = field(default_factory=dict)
-
-    def remark(self, remark: str) -> None:
-        self.remarks[remark] = None
-
-    def notes(self) -> list[str]:
-        counted = [f"left out {count:,} {kind}" for kind, count in self.left_out.items() if count]
-        quotes = f"left out quoted replies in {self.quoting:,} text(s) (--keep-quotes keeps them)"
-        refusals = [f"for one, {refusal}" for refusal in self.refusals[:1]]
-        return [*counted, *refusals, *[quotes] * bool(self.quoting), *self.remarks]
 
 
 @lru_cache(maxsize=4096)
@@ -151,11 +131,16 @@ class Wanted:
 
 
 def _is_among_rows(place: int, rows: Sequence[Sequence[str]], widths: Sequence[int]) -> bool:
-    """Whether rows like it stand above, so that its "Message" is only somebody's comment."""
-    alike = [width >= widths[place] for width in widths[:place]]
+    """Whether a header may stand above it, so that its "Message" is only somebody's comment."""
     if widths[place] == 1:
-        return sum(alike) > 1 and alike[-1] and "text" not in rows[place]
-    return sum(alike) > 1 or alike[-1:] == [True]
+        above = [cell for row in rows[:place] for cell in row if cell]
+        is_close = place > 1 and widths[place - 1] > 0 and "text" not in rows[place]
+        return is_close and len(above[0].split()) == 1
+    alike = [row for row in range(place) if widths[row] >= widths[place]]
+    if len(alike) > 3:  # Too many for a title.
+        return True
+    is_close = len(alike) > 1 or alike == [place - 1]
+    return is_close and not any(map(TITLE.search, rows[alike[0]]))
 
 
 def _person_places(places: dict[str, int], names: list[str]) -> dict[str, int]:

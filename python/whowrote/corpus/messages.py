@@ -36,7 +36,7 @@ class LeftOut(Enum):
     SPAM = "spam message(s)"
     FORWARD = "forward(s) or repost(s)"
     DELETED = "deleted message(s)"
-    REPEAT = "second copy(ies) of a message"
+    REPEAT = "message(s) that came twice"
     NO_TEXT = "message(s) with no text, such as media"
 
 

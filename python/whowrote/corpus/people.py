@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from whowrote.corpus.chunks import Chunk
-from whowrote.corpus.columns import PERSON_ROLES, Tally
+from whowrote.corpus.columns import PERSON_ROLES
+from whowrote.corpus.tally import Tally
 
 PLACEHOLDERS = frozenset(
     (

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from whowrote.corpus import formats, inputs
+from whowrote.corpus import inputs
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.cleaning import clean
 from whowrote.corpus.columns import Wanted
+from whowrote.corpus.identify import identify_named
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.sources import STDIN, Source
 from whowrote.data.errors import WhowroteError
@@ -74,7 +75,7 @@ class Reader:
             return trees.read_zip(source, self.wanted)
         if source.path != STDIN and is_model(path):
             raise source.error("this is a saved model; give the texts here")
-        return formats.identify_named(source, self.wanted).read(source, self.wanted)
+        return identify_named(source, self.wanted).read(source, self.wanted)
 
     def finished(self, chunk: Chunk) -> Chunk:
         clean(chunk, self.wanted)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from whowrote.corpus import formats, inputs
+from whowrote.corpus import inputs
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import NoComments, Wanted
 from whowrote.corpus.formats import Format, Kind, pan
+from whowrote.corpus.identify import advice_for, identify_found, may_be_read
 from whowrote.corpus.sources import Source
 
 DEEPEST_ZIP = 2  # Zips of chats, zipped together.
@@ -24,7 +25,7 @@ def read_zip(source: Source, wanted: Wanted, depth: int = 1) -> Iterator[Chunk]:
     with zips.seekable(source) as stream:
         archive = zips.opened(source, stream)
         files = inputs.in_zip(source, archive)
-        readable = (file for file in files if file.suffix == ".zip" or formats.may_be_read(file))
+        readable = (file for file in files if file.suffix == ".zip" or may_be_read(file))
         zips.check_size(source, (archive.members[file.path] for file in readable))
         yield from read_tree(files, wanted, depth)
 
@@ -32,7 +33,7 @@ def read_zip(source: Source, wanted: Wanted, depth: int = 1) -> Iterator[Chunk]:
 def read_tree(files: list[Source], wanted: Wanted, depth: int = 0) -> Iterator[Chunk]:
     if (chosen := pan.chosen(files, wanted)) is not None:
         files = chosen
-    found = [(file, formats.identify_found(file, wanted)) for file in files]
+    found = [(file, identify_found(file, wanted)) for file in files]
     owned = {
         posixpath.normpath(file.location.parent / folder)
         for file, format in found
@@ -49,7 +50,7 @@ def read_tree(files: list[Source], wanted: Wanted, depth: int = 0) -> Iterator[C
             yield from read_zip(file, wanted, depth + 1)
         elif format is None:
             wanted.tally.left_out[OTHER_FILES] += 1
-            if advice := formats.advice_for(file):
+            if advice := advice_for(file):
                 wanted.tally.refusals.append(f"{file.name}: {advice}")
         elif format.kind is Kind.TABLE:
             yield from _table(file, format, wanted, alone=kinds == {Kind.TABLE})

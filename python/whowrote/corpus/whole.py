@@ -1,7 +1,6 @@
 """Whole sources as a `Corpus`."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import fields
 from itertools import groupby
@@ -11,47 +10,11 @@ from whowrote.corpus import dates
 from whowrote.corpus.chunks import Chunk, join_columns
 from whowrote.corpus.columns import Wanted
 from whowrote.corpus.options import ReadOptions
-from whowrote.corpus.people import People, is_placeholder
+from whowrote.corpus.people import People
 from whowrote.corpus.reader import Reader, Sources
+from whowrote.corpus.sieve import Sieve
 from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
-
-PLACEHOLDER_TEXTS = ("[deleted]", "[removed]")
-
-
-class Sieve:
-    """Leaves out the rows that have no real `label` or text, and counts them."""
-
-    def __init__(self, wanted: Wanted, label: str, noun: str | None = None) -> None:
-        self.wanted, self.label, self.noun = wanted, label, noun or label
-        self.counts, self.firsts = Counter[str](), dict[str, str]()
-
-    def __call__(self, chunk: Chunk) -> Chunk:
-        labels, texts = chunk.columns.get(self.label) or [None] * len(chunk), chunk.columns["text"]
-        reasons = {f"no {self.noun}": [row for row, name in enumerate(labels) if name is None]}
-        if not self.wanted.questioned:
-            reasons["no text of their own"] = [
-                row for row, text in enumerate(texts) if not text or text.isspace()
-            ]
-        if not self.wanted.options.keep_placeholders:
-            names = set(filter(is_placeholder, set(labels)))
-            reasons["a placeholder such as [deleted] (--keep-placeholders keeps them)"] = [
-                row
-                for row, (name, text) in enumerate(zip(labels, texts, strict=True))
-                if name in names or text in PLACEHOLDER_TEXTS
-            ]
-        for reason, rows in reasons.items():
-            if rows:
-                self.counts[reason] += len(rows)
-                first = chunk.where(rows[0]).removeprefix(f"{self.wanted.place}: ")
-                self.firsts.setdefault(reason, first)
-        return chunk.without({row for rows in reasons.values() for row in rows})
-
-    def add_notes(self) -> None:
-        for reason, count in self.counts.items():
-            self.wanted.tally.left_out[f"row(s) with {reason}, first at {self.firsts[reason]}"] = (
-                count
-            )
 
 
 def _checked(chunk: Chunk) -> Chunk:

@@ -61,7 +61,7 @@ def _decoded(part: Mail, wanted: Wanted) -> str:
         text = data.decode(CHARSETS.get(charset, charset))
     except (LookupError, ValueError):
         # One mail must not stop a mailbox of years, nor pass on garbled letters as a habit.
-        wanted.tally.left_out["mail(s)' text that is not in the encoding that it names"] += 1
+        wanted.tally.left_out["text(s) of a mail in another encoding than it names"] += 1
         return ""
     text = text.replace("\r\n", "\n")
     if part.get_content_subtype() == "html":
@@ -103,6 +103,6 @@ def _signature() -> re.Pattern[str]:
     name = r"[^\W\da-z][^\s!?]{0,30}(?: [^\s!?]{1,30}){0,4} ?\n"
     return re.compile(
         rf"\n(?:-- *\n|_{{20,}} ?\n(?:.{{0,200}}\n){{0,8}}\Z"
-        rf"|(?=.{{1,70}}\n\s*\Z|.{{1,70}}\n\n?>)(?i:{devices})"
+        rf"|(?=.{{1,70}}\n\s{{0,99}}\Z|.{{1,70}}\n\n?>)(?i:{devices})"
         rf"|(?<=(?s:.)\n)(?i:{closings})[,.!]? ?\n{{1,3}}{name})"
     )

@@ -48,7 +48,8 @@ class Table:
         if tabs and len(self.header) == 1:
             self.separator = "\t"
         self.label_place = next(iter(wanted.matches("author", self.header)), 0)
-        self.quotes_properly = False  # Whether the file is known to quote the texts that need it.
+        # Whether the file is known to quote the texts that need it.
+        self.quotes_properly = self.header_bytes.startswith(b'"')
         self.labels, self.labelled_to = set[str](), 0  # Of the rows around a doubtful one.
 
     def _header(self, wanted: Wanted) -> Header:

@@ -27,6 +27,12 @@ def encoding_problem(source: Source) -> str:
     )
 
 
+def refuse_wide_characters(start: bytes, source: Source) -> None:
+    """UTF-16 of Latin letters is valid UTF-8, with a NUL beside each."""
+    if len(start) > 3 and start[:16].count(0) > 1:
+        raise source.error(encoding_problem(source))
+
+
 def utf8(source: Source, peek: bool = False) -> Iterator[bytes]:
     """As UTF-8 with LF line ends. A bad byte stays bad, so that it spoils only its own row."""
     return with_line_feeds(_without_mark(_transcoded(source, source.pieces(peek))))
@@ -83,8 +89,8 @@ def _is_enough(data: bytes) -> bool:
 def blocks(source: Source, pieces: Iterable[bytes] | None = None) -> Iterator[Block]:
     number, partial, size = 1, list[bytes](), 0
     for piece in utf8(source) if pieces is None else pieces:
-        if number == 1 and not partial and b"\0" in piece[:4] and len(piece) > 3:
-            raise source.error(encoding_problem(source))
+        if number == 1 and not partial:
+            refuse_wide_characters(piece, source)
         if end := piece.rfind(b"\n") + 1:
             count = native.count_lines(piece)
             yield Block(number, count, b"".join([*partial, memoryview(piece)[:end]]))
@@ -101,9 +107,9 @@ def texts(source: Source) -> Iterator[str]:
     """Decoded, in pieces of any size. A bad byte is an error."""
     decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
     try:
-        for piece in utf8(source):
-            if line == 1 and b"\0" in piece[:4] and len(piece) > 3:
-                raise source.error(encoding_problem(source))
+        for number, piece in enumerate(utf8(source)):
+            if number == 0:
+                refuse_wide_characters(piece, source)
             yield decoder.decode(piece)
             line += native.count_lines(piece)
         decoder.decode(b"", final=True)

@@ -58,7 +58,7 @@ def _comments(walk: json.Walk, wanted: Wanted) -> Iterator[tuple[Any, Any]]:
     post: Record = {}
     signed: dict[json.Route, bool] = {}
     unsigned = defaultdict[json.Route, list[Any]](list)
-    posted = False
+    posted, textless = False, list[Any]()
     for route, value in walk:
         if route in ((), (json.ITEM,)):
             yield route, value
@@ -69,6 +69,8 @@ def _comments(walk: json.Walk, wanted: Wanted) -> Iterator[tuple[Any, Any]]:
             if route not in signed:
                 first = next(with_replies(value, wanted))[1]
                 if not has("text", first, wanted):
+                    if isinstance(first, dict) and not textless:
+                        textless.append((route, first))
                     continue
                 signed[route] = has("author", first, wanted)
             unsigned[route].append(value)
@@ -80,6 +82,8 @@ def _comments(walk: json.Walk, wanted: Wanted) -> Iterator[tuple[Any, Any]]:
     if any(signed.values()) or posted:
         if not posted and _is_post(post, wanted):
             yield POST, post
+    elif textless and not unsigned and not _is_post(post, wanted):
+        yield from textless  # So that the error lists its fields.
     elif _is_post(post, wanted) or not unsigned:
         yield from [(POST, post)] if post else []
         yield from ((r, v) for r, values in unsigned.items() if r[-2] in REPLY_KEYS for v in values)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import Wanted
 from whowrote.corpus.containers import text
-from whowrote.corpus.formats.eml import LONGEST_MAIL, read_mails
+from whowrote.corpus.formats.eml import LONGEST_MAIL
 from whowrote.corpus.sources import Source
 
 UNIT = "line"
@@ -44,6 +44,8 @@ def _mails(source: Source) -> Iterator[tuple[int, bytes]]:
 
 
 def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
+    from whowrote.corpus.containers.mail import read_mails
+
     mails = (
         (line, ESCAPED.sub(rb"\1", mail) if b">From " in mail else mail)
         for line, mail in _mails(source)

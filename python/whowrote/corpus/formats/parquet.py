@@ -1,13 +1,13 @@
 """Parquet: one file, or a part of a folder of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import Wanted
 from whowrote.corpus.containers import zips
-from whowrote.corpus.sources import Source
+from whowrote.corpus.sources import READ_SIZE, Source
 from whowrote.data.extras import require
 
 UNIT = "row"
@@ -17,6 +17,14 @@ NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 def recognises(source: Source, head: str) -> bool:
     return head.startswith("PAR1\x15")
+
+
+def _names(fields: Iterable[Any]) -> Iterator[str]:
+    """Those of `_flat`. To flatten an empty table would make Arrow import pandas."""
+    import pyarrow as pa
+
+    for field in fields:
+        yield from _names(field.flatten()) if pa.types.is_struct(field.type) else [field.name]
 
 
 def _flat(table: Any) -> Any:
@@ -41,8 +49,8 @@ def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
 
     # An open file, because Arrow would take some names for URLs.
     with zips.seekable(source) as stream, source.failing("cannot read as Parquet"):
-        file = pq.ParquetFile(stream)
-        stored = _flat(file.schema_arrow.empty_table()).column_names
+        file = pq.ParquetFile(stream, buffer_size=READ_SIZE, pre_buffer=False)
+        stored = list(_names(file.schema_arrow))
         given = {name: value for name, value in _partitions(source).items() if name not in stored}
         names = [*stored, *given]
         chosen = {role: names[place] for role, place in wanted.resolve(names).items()}

@@ -7,10 +7,11 @@ from typing import Any
 
 from whowrote._core.text import MAX_LENGTH
 from whowrote.corpus.chunks import Chunk
-from whowrote.corpus.columns import Tally, Wanted
+from whowrote.corpus.columns import Wanted
 from whowrote.corpus.containers import text
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.sources import Source
+from whowrote.corpus.tally import Tally
 
 UNIT = "file"
 
