@@ -53,7 +53,7 @@ py::dict learn(const TextBatch& batch, const Starts& starts, std::size_t peers,
           to_array(std::move(found.profiles.words)).reshape({authors.size(), kProfileWords + 1}),
       "marks"_a =
           to_array(std::move(found.profiles.marks)).reshape({authors.size(), kProfileMarks + 1}),
-      "rare_words"_a = to_array(std::move(found.profiles.rare_words)));
+      "kinships"_a = to_array(std::move(found.profiles.kinships)));
   return py::dict("arrays"_a = arrays, "familiarity"_a = found.screen.familiarity,
                   "profiles"_a = profiles);
 }

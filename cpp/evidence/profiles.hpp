@@ -12,8 +12,8 @@ namespace whowrote {
 struct Profiles {
   // Authors x the words, or marks, that most authors use, and then a column for all the rest.
   std::vector<float> words, marks;
-  std::vector<float>
-      rare_words;  // For each author, uses of words that fewer than `peers` others use.
+  // For each author, how much more than the average author their `peers` likest use their words.
+  std::vector<float> kinships;
 };
 
 inline constexpr std::size_t kProfileWords = 60, kProfileMarks = 30;

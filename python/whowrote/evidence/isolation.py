@@ -14,8 +14,13 @@ Numbers = NDArray[np.float64]
 # An author needs this share of the authors to be of their kind, within these limits. With 20, the
 # trials hold enough strangers of that kind for the thresholds to notice them. Judgements.
 PEER_SHARE, FEWEST_PEERS, MOST_PEERS = 0.1, 2, 20
-MOST_REFERENCES = 1000
-APART, DEMANDING = 3.0, 1.5
+MOST_REFERENCES = 500  # Keeps the search for peers linear.
+# These were chosen on training corpora, by planting one corpus's writer in another. They stop most
+# false matches to such a writer, and cost few right ones; `benchmarks.witness` measures both.
+WEIGHTS = {"commonest words": 1.0, "vocabulary": 0.5, "marks": 0.2}
+LEAST_SPREADS = (0.01, 0.06, 0.02)  # About those of a forum; a few authors' can be 0 by chance.
+DEMANDING, APART, MOST_DEMANDED = 0.9, 1.8, 3.5
+SMALLEST_BAND = 64
 
 
 class Profiles(NamedTuple):
@@ -23,7 +28,7 @@ class Profiles(NamedTuple):
 
     words: Table
     marks: Table
-    rare_words: Table
+    kinships: Table
 
 
 def peer_count(authors: int) -> int:
@@ -48,28 +53,37 @@ def _distances(counts: Table, peers: int) -> tuple[Numbers, Numbers]:
     return np.sqrt(excess / totals), np.sqrt(noise / 4 / totals)
 
 
-def _standing(values: Numbers, noise: Numbers, least_spread: float) -> Numbers:
-    middle = np.median(values)
-    spread = max(1.4826 * np.median(np.abs(values - middle)), least_spread)
-    return (values - middle) / np.maximum(spread, noise)
+def _size_bands(words: Numbers) -> list[NDArray[np.int64]]:
+    """Authors with similar amounts of text. From the most prolific down, each band doubles."""
+    ends = SMALLEST_BAND * (2 ** np.arange(1, 16) - 1)
+    return np.split(np.argsort(-words, kind="stable"), ends[ends <= len(words) - SMALLEST_BAND])
 
 
 def standings(profiles: Profiles, peers: int) -> Numbers:
+    """How far each author is from their peers, as a robust z-score for each measure of WEIGHTS.
+
+    Distances grow with the amount of text, so each is set beside those of similar authors.
+    """
     words = np.maximum(profiles.words.sum(axis=1, dtype=np.float64), 1)
-    rare = profiles.rare_words / words
-    return np.stack(
-        [
-            _standing(rare, np.sqrt(0.25 / words), 0.02),
-            _standing(*_distances(profiles.words, peers), 0.01),
-            _standing(*_distances(profiles.marks, peers), 0.02),
-        ]
+    measures = (
+        _distances(profiles.words, peers),
+        (-np.log(np.maximum(profiles.kinships, 0.01)), 1 / np.sqrt(words)),
+        _distances(profiles.marks, peers),
     )
+    found = np.empty((len(measures), len(words)))
+    for band in _size_bands(words):
+        for row, (values, noise) in enumerate(measures):
+            away = values[band] - np.median(values[band])
+            spread = max(1.4826 * np.median(np.abs(away)), LEAST_SPREADS[row])
+            found[row, band] = away / np.maximum(spread, noise[band])
+    # Being very ordinary in one way does not make up for being strange in another.
+    return found.clip(min=-0.5)
 
 
 def demands(profiles: Profiles, peers: int) -> Table:
     """What the witness must find for each author beyond its bar, or infinity for one apart."""
     if len(profiles.words) <= peers:
         return np.zeros(len(profiles.words), np.float32)
-    found = standings(profiles, peers)
-    extra = np.maximum(found[:2].max(axis=0) - DEMANDING, 0)
-    return np.where(found.max(axis=0) > APART, np.inf, extra).astype(np.float32)
+    found = np.einsum("i,ij->j", list(WEIGHTS.values()), standings(profiles, peers))
+    extra = np.interp(found, [DEMANDING, APART], [0, MOST_DEMANDED])
+    return np.where(found > APART, np.inf, extra).astype(np.float32)

@@ -76,7 +76,8 @@ def _fit_scale(trials: list[Trial], thin: float, random: np.random.Generator) ->
     scale = weights.fit_presence(np.concatenate(summaries), known, scale, independent)
     scale = weights.fit_ratio(trials, summaries, scale, independent, random)
 
-    count = int(np.clip(min(known.sum(), (~known).sum()) // QUERIES_PER_BAND, 1, MOST_BANDS))
+    strangers = limits.independent_queries(writers[~known], lengths[~known])
+    count = int(np.clip(min(known.sum(), strangers) // QUERIES_PER_BAND, 1, MOST_BANDS))
     edges = np.unique(np.quantile(lengths[known], np.arange(1, count) / count))
     places = np.searchsorted(edges, lengths)
     if any(

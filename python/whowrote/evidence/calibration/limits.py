@@ -10,7 +10,7 @@ Flags = NDArray[np.bool_]
 
 # Strangers' match strengths are taken to fall off exponentially past this share of them. It is a
 # judgement: the largest share at which small corpora have enough strangers to fit a slope.
-TAIL = 0.2
+TAIL = 0.1
 # The least scale of that tail, in log odds, so that tied strengths still give rising thresholds.
 LEAST_EXCESS = 0.1
 # A rate is observed once it lets so many independent strangers pass: the statistical rule of three.
@@ -20,14 +20,11 @@ MOST_RELATIVE_ERROR = 3
 # The standard errors by which the tail's slope is raised. A judgement, which
 # test_thresholds_keep_their_rate_on_average checks.
 SLOPE_CAUTION = 0.5
-# Below this rate false matches come to be to look-alikes, and a tenth lower they all are. A
-# judgement, which `benchmarks.evidence` checks.
-LOOK_ALIKE_RATE = 0.1
 # The log10 ratios that may be bounds, up to a billion. They are exact as float32.
 BOUND_STEPS = np.arange(1, 9 * 64 + 1) / 64
 # The guards may loosen a threshold as far as this many times its rate, so that a match stays
 # rare even for a stranger whom they miss. A judgement.
-MOST_RELIEF = 4
+MOST_RELIEF = 10
 # The model has this many times the candidates of a trial, which held some out as strangers.
 MORE_CANDIDATES = STRANGER_SETS / (STRANGER_SETS - 1)
 
@@ -98,9 +95,7 @@ def match_thresholds(
     strengths: Numbers, writers: NDArray[np.int64], independent: float, survives: Flags
 ) -> Numbers:
     """For each of ALARM_RATES, a strength that strangers pass no more often."""
-    # The strongest false matches are to look-alikes, whose number grows with the candidates.
-    strongest = np.log10(LOOK_ALIKE_RATE / ALARM_RATES).clip(0, 1)
-    rates = _cautious(ALARM_RATES, independent) / MORE_CANDIDATES**strongest
+    rates = _cautious(ALARM_RATES, independent)
     return _guarded_thresholds(
         strengths, writer_weights(writers, 0.5), survives, rates, independent
     )
