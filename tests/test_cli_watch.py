@@ -57,6 +57,20 @@ def test_alerts_are_pythons_with_the_comments_that_they_rest_on(model, comments,
         assert row["texts"] == [texts[own] for own in row["ids"]]
 
 
+def test_one_export_is_searched_for_those_who_came_after_a_ban(
+    run, known, comments, expected, tmp_path
+):
+    """Newest first, as some services give it."""
+    pairs = zip(known.authors, known.texts, strict=True)
+    rows = [{"id": f"k{n}", "author": by, "text": text} for n, (by, text) in enumerate(pairs)]
+    rows += [comment for comment in comments if comment["author"] != "w003"]
+    export = tmp_path / "export.jsonl"
+    export.write_text(lines([row | {"date": day} for day, row in enumerate(rows)][::-1]), "utf-8")
+    status, out, err = run("watch", export, *SUSPECTS, "--format", "jsonl")
+    assert (status, rows_of(out)) == (0, expected)
+    assert "the 22 accounts that began after w001's last comment. Not watched: 27 older" in err
+
+
 def test_the_table_and_the_closing_summary(run, saved, feed):
     status, out, err = run("watch", saved, feed, *SUSPECTS)
     assert status == 0

@@ -9,6 +9,7 @@ from whowrote.cli.parsing import MORE_OPTIONS, Option
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.whole import read_corpus
 from whowrote.data import defaults
+from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
 from whowrote.data.progress import working
 from whowrote.data.signature import is_model
@@ -70,8 +71,12 @@ class Fitting:
         return Attributor(**given, keep_quotes=reading.keep_quotes)
 
     def fit(self, known: str | Sequence[str], reading: ReadOptions) -> Attributor:
+        self.unfitted(reading)  # A bad setting fails before a long read.
+        place = known if isinstance(known, str) else ", ".join(known)
+        return self.fit_to(read_corpus(known, reading, needs_authors=True), place, reading)
+
+    def fit_to(self, corpus: Corpus, place: str, reading: ReadOptions) -> Attributor:
         model = self.unfitted(reading)
-        corpus = read_corpus(known, reading, needs_authors=True)
         assert corpus.authors is not None
         others = None
         if self.population:
@@ -82,7 +87,6 @@ class Fitting:
                     corpus.texts, corpus.authors, corpus.topics, corpus.dates, population=others
                 )
             except WhowroteError as error:
-                place = known if isinstance(known, str) else ", ".join(known)
                 raise WhowroteError(f"{place}: {error}") from None
         return model
 

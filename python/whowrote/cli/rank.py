@@ -5,7 +5,7 @@ from whowrote.cli import destinations
 from whowrote.cli.fitting import Fitting, for_engine, warn
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
-from whowrote.cli.suspects import Suspects
+from whowrote.cli.suspects import Suspects, labels_by_name
 from whowrote.cli.writing import findings
 from whowrote.corpus.options import ReadOptions
 from whowrote.data import defaults
@@ -52,7 +52,7 @@ def rank(
     questions = Questions(questioned, text, for_engine(reading), group_by)
     model = fitting.model(known, reading)
     details = reporting.details(sources, reading)
-    sought = suspects.among(model)
+    sought = suspects.among(labels_by_name(model))
     warn(model, sought)
     ranked = partial(
         model.rank,

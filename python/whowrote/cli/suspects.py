@@ -24,15 +24,15 @@ class Suspects:
     suspects_file: str | None = None
     """The same, from a list with a name on each line."""
 
-    def among(self, model: Attributor) -> list[Any] | None:
+    def among(self, labels: dict[str, Any], quietly: bool = False) -> list[Any] | None:
         """None stands for all."""
-        if self.suspects is None and self.suspects_file is None:
+        if self == Suspects():
             return None
-        labels = labels_by_name(model)
-        names = [*(self.suspects or ()), *(self._listed(labels) if self.suspects_file else ())]
+        on_file = self._listed(labels, quietly) if self.suspects_file else []
+        names = [*(self.suspects or ()), *on_file]
         return [labels.get(name, name) for name in names]
 
-    def _listed(self, labels: dict[str, Any]) -> list[str]:
+    def _listed(self, labels: dict[str, Any], quietly: bool) -> list[str]:
         """A ban list may well hold people who wrote nothing here."""
         path = Path(self.suspects_file or "")
         try:
@@ -45,6 +45,6 @@ class Suspects:
             raise WhowroteError(
                 f"{path}: no line is a known author's name; they are {listed(list(labels))}"
             )
-        if absent:
+        if absent and not quietly:
             note(f"{path}: no known text, so not looked for: {listed(absent)}.")
         return [name for name in names if name in labels]
