@@ -123,6 +123,7 @@ def test_whatsapp_in_other_locales(stamp, moment, tmp_path):
         ("Ann: <Médias omis>", None),
         ("Ann: Αυτό το μήνυμα διαγράφηκε", None),
         ("Ann: EVENT: Picnic\nEvent Start time: 1717230000000\nEvent Cancelled: false", None),
+        ("Ann: <\u200eimagen omitida>", None),
         ("Ann: <Be medijos failų>", None),
         ("Ann: <メディアなし>", None),
         ("Ann: <Media omitted>\nmy caption", "my caption"),
@@ -366,6 +367,11 @@ def test_reddit_submissions_and_listings(tmp_path):
     corpus = read(write(tmp_path, "thread.json", [listing]))
     assert rows(corpus) == [("ann", "Why?\n\nJust asking."), ("bo", "So.")]
     assert corpus.topics == ["t3_p"] * 2
+
+
+def test_a_playlist_from_yt_dlp(tmp_path):
+    videos = [{"id": id, "comments": [{"author": "@ann", "text": "hi"}]} for id in "ab"]
+    assert read(write(tmp_path, "a.info.json", {"id": "p", "entries": videos})).topics == ["a", "b"]
 
 
 def test_takeout_in_another_language_and_order(tmp_path):

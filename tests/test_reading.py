@@ -71,6 +71,12 @@ def test_a_title_as_wide_as_a_header_with_one_known_name(top, tmp_path):
     assert read(write(tmp_path, "a.csv", top + "hi\n")).texts == ["hi"]
 
 
+def test_a_name_may_start_at_home(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(write(tmp_path, "a.csv", table()).parent))
+    assert read("~/a.csv").texts == TEXTS
+
+
 def test_nested_fields_by_dotted_path(tmp_path):
     nested = [{"by": {"nick": r["author"]}, "text": r["text"]} for r in RECORDS]
     pq.write_table(pa.Table.from_pylist(nested), tmp_path / "a.parquet")

@@ -154,6 +154,15 @@ def test_one_letter_with_800_000_marks_is_quick(name, saved, tmp_path):
 
 
 @pytest.mark.external
+def test_texts_that_almost_fit_a_pattern_are_quick(tmp_path):
+    poll = "POLL:\nWhen?" + "\nOPTION: (12 (34 votes)" * 100 + "\nor not"
+    write(tmp_path, "chat.txt", f"19/03/2024, 20:05 - Ann: {poll}")
+    write(tmp_path, "day.json", [{"type": "message", "ts": "1.2", "text": "<@" * 300_000}])
+    write(tmp_path, "a.eml", "From: a@example.org\n\nso" + " \n" * 300_000 + "long")
+    assert capped(tmp_path, seconds=5).startswith("3 rows")
+
+
+@pytest.mark.external
 def test_a_zip_that_unpacks_to_too_much_is_refused_at_once(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         file.writestr("a.csv", "text\nx\n")

@@ -26,7 +26,8 @@ def _names(sources: Sources) -> list[str]:
         names = []
     if not names or not all(names) or hasattr(sources, "read") or hasattr(sources, "columns"):
         raise WhowroteError("give the name of a file or folder, or a list of them")
-    return names
+    # As a shell would. A name such as "~ Sam.txt" is left alone.
+    return [str(Path(name).expanduser()) if name.startswith("~/") else name for name in names]
 
 
 class Reader:

@@ -21,7 +21,7 @@ UNIT = "message"
 TYPED = (None, "thread_broadcast", "reply_broadcast", "file_share", "me_message")
 DELETED = ("tombstone", "message_deleted")
 REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
-OLD_UPLOAD = re.compile(r"<@[^>]+> (?:uploaded|shared) a file: <[^>]*>(?: and commented: )?")
+OLD_UPLOAD = re.compile(r"\A<@[^>]+> (?:uploaded|shared) a file: <[^>]*>(?: and commented: )?")
 
 
 def recognises(source: Source, head: str) -> bool:

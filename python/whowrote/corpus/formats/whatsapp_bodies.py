@@ -60,8 +60,8 @@ def _is_added(body: str, is_media: bool) -> bool:
 
 def _is_label(words: str) -> bool:
     """Whether what is in angle brackets reads like "Media omitted", and not like a typed "sigh"."""
-    words = INVISIBLE.sub("", words).rstrip(".。")
-    if words.casefold() in WHATSAPP:
+    is_marked, words = words.startswith(tuple(MARKS)), INVISIBLE.sub("", words).rstrip(".。")
+    if is_marked or words.casefold() in WHATSAPP:
         return True
     has_no_capitals = words.upper() == words.lower() and words[:1].isalpha()
     is_sentence = words[:1].isupper() and " " in words and not words.isupper()

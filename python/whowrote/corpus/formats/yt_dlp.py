@@ -11,6 +11,8 @@ from whowrote.corpus.messages import Message, read_messages
 from whowrote.corpus.sources import Source
 
 UNIT = "comment"
+# Of one video, and of a playlist dumped as one file.
+COMMENTS = (("comments", json.ITEM), ("entries", json.ITEM, "comments", json.ITEM))
 
 
 def recognises(source: Source, head: str) -> bool:
@@ -25,10 +27,10 @@ def read(source: Source, wanted: Wanted) -> Iterator[Chunk]:
     def comments() -> Iterator[Any]:
         nonlocal video
         found = False
-        for route, value in json.walk(source, json.towards(("comments", json.ITEM))):
-            if route == ("id",):
+        for route, value in json.walk(source, json.towards(*COMMENTS)):
+            if route[-1:] == ("id",):
                 video = value
-            elif route == ("comments", json.ITEM):
+            elif route in COMMENTS:
                 found = True
                 yield value
         if not found:
