@@ -52,6 +52,13 @@ def test_fit_then_rank_gives_what_python_gives(run, model, known, questioned, as
     assert "Expect up to 1.8 false matches" in err
 
 
+def test_the_summary_says_why_queries_were_not_assessed(run, saved, known, tmp_path):
+    path = write_jsonl(tmp_path / "q.jsonl", Corpus(["", *known.texts[:9]], ["x"] * 10))
+    err = run("rank", saved, path)[2]
+    assert "Not assessed, 1: too little text." in err
+    assert "Not assessed, 9: a copy of known text." in err
+
+
 def test_groups_to_a_csv_file(run, saved, asked, tmp_path):
     assert run("rank", saved, asked, "--group-by", "author", "-o", tmp_path / "out.csv")[:2] == (
         0,

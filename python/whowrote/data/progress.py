@@ -20,6 +20,11 @@ class Job:
     unit: str = ""
     done: int = 0
 
+    @property
+    def is_sized(self) -> bool:
+        """A bar of one step would stay empty to the end."""
+        return (self.total or 0) > 1
+
 
 _under_way: ContextVar[list[Job] | None] = ContextVar("under_way", default=None)
 
@@ -68,10 +73,12 @@ def _draw(jobs: list[Job], ended: threading.Event) -> None:
     with tqdm(leave=False, bar_format=" ", dynamic_ncols=True) as bar:
         while True:
             # The outermost job that knows its size says most about the time left.
-            job = next((job for job in jobs[:] if job.total), jobs[0])
+            job = next((job for job in jobs[:] if job.is_sized), jobs[0])
             counted = f": {job.done:,} {job.unit}" if job.unit else ""
             bar.desc, bar.total, bar.n = job.label, job.total, job.done
-            bar.bar_format = ("{l_bar}{bar}|" if job.total else "{desc}" + counted) + " {elapsed}"
+            bar.bar_format = (
+                "{l_bar}{bar}|" if job.is_sized else "{desc}" + counted
+            ) + " {elapsed}"
             bar.refresh()
             if ended.wait(REDRAW_SECONDS):
                 return

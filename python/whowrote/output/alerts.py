@@ -41,7 +41,7 @@ def write_alerts(writer: Writer, alerts: Sequence[Alert]) -> None:
             + (f"; {alert.note})" if alert.note else ")")
         )
         for own_id, text in list(zip(alert.ids, alert.texts, strict=True))[-MOST_COMMENTS:]:
-            start = text[:LONGEST_COMMENT] + "..." * (len(text) > LONGEST_COMMENT)
+            start = " ".join(text[:LONGEST_COMMENT].split()) + "..." * (len(text) > LONGEST_COMMENT)
             lines.append(f"    {start}" if own_id is None else f"    {own_id}: {start}")
     write_lines(writer.stream, map(safe, lines))
 

@@ -1,16 +1,18 @@
 """Rankings and verifications in words, for people."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whowrote.output.columns import Faults
 from whowrote.output.escapes import terminal as safe
 from whowrote.output.rows import Finding, finding_rows, notes
 from whowrote.output.terminal import cell, write_lines
 from whowrote.ranking import Ranking
+from whowrote.results.remarks import Status
 from whowrote.results.verification import Verification
 
 # Judgements: so few queries fit a screen with their suspects, and so many need summing up.
@@ -76,22 +78,25 @@ def _ranked(ranking: Ranking, remarks: list[str | None], is_detailed: bool) -> I
 class Tally:
     """The closing summary of a run of rankings."""
 
-    queries: int = 0
-    assessed: int = 0
     matches: int = 0
+    statuses: NDArray[np.int64] = field(default_factory=lambda: np.zeros(len(Status), np.int64))
 
     def add(self, ranking: Ranking) -> None:
-        self.queries += len(ranking)
-        self.assessed += int(ranking.assessed.sum())
+        self.statuses += np.bincount(ranking.status, minlength=len(Status))
         self.matches += int(ranking.matched.sum())
 
     def summary(self, false_alarm: float) -> list[str]:
-        if self.queries < LONG_RUN:
+        queries, assessed = self.statuses.sum(), self.statuses[Status.ASSESSED]
+        if queries < LONG_RUN:
             return []
         return [
-            f"{self.queries:,} queries: {self.matches:,} matched, "
-            f"{self.assessed - self.matches:,} no match, "
-            f"{self.queries - self.assessed:,} not assessed. "
-            f"Expect up to {self.assessed * false_alarm:,.1f} false matches if all were by "
-            f"strangers (false alarm rate {false_alarm:g})."
+            f"{queries:,} queries: {self.matches:,} matched, {assessed - self.matches:,} no match, "
+            f"{queries - assessed:,} not assessed. "
+            f"Expect up to {assessed * false_alarm:,.1f} false matches if all were by "
+            f"strangers (false alarm rate {false_alarm:g}).",
+            *(
+                f"Not assessed, {count:,}: {status.reason}."
+                for status in Status
+                if status.reason and (count := self.statuses[status])
+            ),
         ]
