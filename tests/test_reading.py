@@ -131,6 +131,11 @@ def test_unquoted_tsv_keeps_its_quotes(tmp_path):
     assert read(path).texts == ['"Hi" she said', '"open', '5" nail', '"e', '6"']
 
 
+def test_a_tsv_that_quotes_properly_may_hold_tabs_and_line_breaks(tmp_path):
+    path = write(tmp_path, "a.tsv", 'author\ttext\na\t"say ""hi"""\nb\t"list:\n-\tone"\n')
+    assert read(path).texts == ['say "hi"', "list:\n-\tone"]
+
+
 def test_tabs_in_a_quoted_csv_text_are_not_rows(tmp_path):
     assert read(write(tmp_path, "a.csv", 'author,text\na,"x\t1\ny\t2"\n')).texts == ["x\t1\ny\t2"]
 
@@ -248,6 +253,9 @@ def test_quotes_that_may_join_rows(tmp_path):
     assert read(write(tmp_path, "a.csv", proper)).texts == ["yes, well", "hi\nok,thanks"]
     assert len(read(write(tmp_path, "a.csv", '"author","text"\n"bo","hi\nok,thanks"\n'))) == 1
     assert len(read(write(tmp_path, "a.csv", proper + 'cy,"so\nok,bye"\n'))) == 3
+    last = 'id,text,author\n5,"a, b",ann\n6,"so,far\n5,27 km",bo\n'
+    assert len(read(write(tmp_path, "a.csv", last))) == 2
+    assert len(read(write(tmp_path, "a.csv", last.replace("author", "by")))) == 2
     prose = 'author,text\nbo,"hi\nok, thanks"\nann,"I won\n1,000 today"\n'
     assert len(read(write(tmp_path, "a.csv", prose))) == 2
     with pytest.raises(WhowroteError, match="line 3: a quote opens here"):

@@ -15,6 +15,7 @@ from whowrote.corpus.reader import Reader, Sources
 from whowrote.corpus.sieve import Sieve
 from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
+from whowrote.data.progress import working
 
 
 def _checked(chunk: Chunk) -> Chunk:
@@ -28,7 +29,11 @@ def collect(
     reader: Reader, label: str | None, found: Iterable[Chunk] | None = None
 ) -> dict[str, list[Any]]:
     """All rows by role, or the first fault. Rows with no real `label` or text are left out."""
-    wanted, chunks = reader.wanted, [_checked(chunk) for chunk in found or reader if len(chunk)]
+    wanted, chunks = reader.wanted, list[Chunk]()
+    with working("Reading", unit="rows") as job:
+        for chunk in filter(len, found or reader):
+            chunks.append(_checked(chunk))
+            job.done += len(chunk)
     if not chunks:
         raise reader.nothing_read()
     if label and any(any(chunk.columns.get(label, ())) for chunk in chunks):

@@ -16,6 +16,7 @@ from whowrote.corpus.sources import Source
 QUOTINGS = {None: Quoting.DOUBTED, "standard": Quoting.TRUSTED, "none": Quoting.NONE}
 LONGEST_QUOTED = 4 * MAX_LENGTH  # The longest text, in bytes.
 UNDECODED = re.compile("[\udc80-\udcff]")
+SMALL_NUMBER = re.compile(r"\d{0,3}")
 MISFIT = (
     "{} fields where the header has {}; a text that holds the separator or a line break needs "
     "quotes"
@@ -87,7 +88,7 @@ class Table:
             problem = BADLY_QUOTED
             if rows.stop is Stop.JOINED_ROWS:
                 doubted = self.data[self.offset : rows.doubted_end]
-                if trusted := self.separator != "\t" and self._is_one_text(doubted, start):
+                if trusted := self._is_one_text(doubted, start):
                     continue
                 problem = JOINED.format(doubted.count(b"\n") - 1)
             end = self.data.index(b"\n", self.offset) + 1
@@ -130,8 +131,8 @@ class Table:
 
     def _is_one_text(self, doubted: bytes, start: int) -> bool:
         """Whether a row whose lines look like rows is one all the same. A row is at `start`."""
+        layout = self._layout(Quoting.TRUSTED, [self.label_place])
         if self.offset >= self.labelled_to:
-            layout = self._layout(Quoting.TRUSTED, [self.label_place])
             around = split_rows(self.data, start, 0, layout, False)
             self.labels, self.labelled_to = set(around.columns[0]), around.offset
             mark = re.escape(self.separator).encode()
@@ -141,9 +142,11 @@ class Table:
             self.quotes_properly = self.quotes_properly or bool(
                 re.compile(needed).search(self.data, start, around.offset)
             )
-        lines = doubted.decode(errors="replace").split("\n")[1:]
-        cells = (line.split(self.separator) for line in lines)
-        # A line that names somebody who writes elsewhere is their row.
-        return self.quotes_properly and self.labels.isdisjoint(
-            row[self.label_place] for row in cells if len(row) >= len(self.header)
+        own = split_rows(doubted, 0, 0, layout, False).columns[0]
+        lines = (
+            line.split(self.separator) for line in doubted.decode(errors="replace").split("\n")
         )
+        named = {cells[self.label_place] for cells in lines if len(cells) >= len(self.header)}
+        # A line that names somebody else who writes nearby is their row. "5,27 km" names nobody.
+        others = (named & self.labels).difference(own)
+        return self.quotes_properly and all(map(SMALL_NUMBER.fullmatch, others))
