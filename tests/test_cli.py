@@ -59,6 +59,13 @@ def test_the_summary_says_why_queries_were_not_assessed(run, saved, known, tmp_p
     assert "Not assessed, 9: a copy of known text." in err
 
 
+def test_rank_pools_a_whole_file(run, saved, questioned, tmp_path):
+    path = write_jsonl(tmp_path / "q.jsonl", questioned.take(range(1, 180, 30)))
+    [row] = rows_of(run("rank", saved, path, "--group-by", "none", "--format", "jsonl")[1])
+    [by_author] = rows_of(run("rank", saved, path, "--group-by", "author", "--format", "jsonl")[1])
+    assert row == by_author | {"id": "6 texts"}
+
+
 def test_groups_to_a_csv_file(run, saved, asked, tmp_path):
     assert run("rank", saved, asked, "--group-by", "author", "-o", tmp_path / "out.csv")[:2] == (
         0,
@@ -241,6 +248,7 @@ def test_features_in_each_format(run, questioned, asked, tmp_path):
         ("watch {asked} --suspects w29", "the nearest names are"),
         ("watch {model} --state missing --forget x", "missing: no such file"),
         ("rank {model} {asked} --suspects ,", "suspects is empty"),
+        ("rank {model} {asked} --report -", "needs a file's name"),
         ("rnak", "no verb 'rnak'"),
         ("verify {model} {asked} --author nobody", "no known author"),
     ],

@@ -100,6 +100,12 @@ def test_a_restart_carries_on_and_a_replay_counts_once(
     assert {stat.S_IMODE(path.stat().st_mode) for path in (state, output)} == {0o600}
 
 
+def test_alerts_do_not_go_into_a_file_that_everyone_can_read(run, saved, feed, tmp_path):
+    (tmp_path / "alerts.csv").touch(0o644)
+    run("watch", saved, feed, "-o", tmp_path / "alerts.csv")
+    assert stat.S_IMODE((tmp_path / "alerts.csv").stat().st_mode) == 0o600
+
+
 def test_a_feed_without_ids_is_not_known_by_its_row_numbers(run, saved, comments, feed, tmp_path):
     bare = [{"author": comment["author"], "text": comment["text"]} for comment in comments]
     for part, summary in ((bare[:30], "30 comments;"), (bare[20:50], "(10 seen before)")):

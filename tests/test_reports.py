@@ -141,13 +141,17 @@ def test_a_report_can_be_handed_over_and_keeps_the_population_out(
     assert all(quote in "\n".join(known.take(rows[0]).texts) for quote in quotes_in(page))
 
 
-def test_a_bare_model_quotes_the_known_texts_or_goes_without(report, saved, known, asked, tmp_path):
+def test_a_bare_model_quotes_the_known_texts_or_goes_without(
+    run, report, saved, known, asked, tmp_path
+):
     verify = ("verify", saved, asked, "--author", "w001")
     bare = report(*verify)
     assert ("give the known texts with --known" in bare, quotes_in(bare)) == (True, [])
     quotes = quotes_in(report(*verify, "--known", write_jsonl(tmp_path / "k.jsonl", known)))
     assert quotes
     assert all(quote in "\n".join(known.texts[1::30]) for quote in quotes)
+    other = write_jsonl(tmp_path / "other.jsonl", Corpus(["ba bo"], ["nobody"]))
+    assert "no text by any" in run(*verify, "--known", other, "--report", tmp_path / "x.html")[2]
 
 
 def test_the_counts_bear_out_each_likeness_and_difference(model, questioned):

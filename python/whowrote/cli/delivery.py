@@ -1,13 +1,14 @@
 """Getting alerts to their file or pipe before the watch counts them as delivered."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from whowrote.cli.destinations import Sink
-from whowrote.data.files import create_private, descriptor_named
+from whowrote.data.files import OWNER_ONLY, create_private, descriptor_named
 from whowrote.output.alerts import write_alerts
 from whowrote.output.writers import Writer
 from whowrote.results.alerts import Alert
@@ -55,6 +56,8 @@ def _in_place(path: Path, carries_on: bool) -> Iterator[BinaryIO]:
     """A file that is renamed when complete would be lost with a feed that never ends."""
     create_private(path)
     with path.open("r+b" if carries_on else "w+b") as stream:
+        if not carries_on and path.stat().st_mode & stat.S_IRWXO:
+            path.chmod(OWNER_ONLY)
         if size := stream.seek(0, os.SEEK_END):
             stream.seek(size - 1)
             if stream.read(1) != b"\n":  # A kill cut the last alert short. It will come again.

@@ -56,6 +56,8 @@ def rows(
     """For `--format` and `-o`. Standard input into a pipe gives JSON Lines rather than a table."""
     path = None if str(output) == "-" else output
     check_destinations(sources, path, report)
+    if str(report) == "-":
+        raise WhowroteError("--report needs a file's name, such as case.html")
     if report:
         check_suffix(report, "html")
     if default == "table" and "-" in sources[1:] and not (path is None and sys.stdout.isatty()):

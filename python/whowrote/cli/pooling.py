@@ -18,8 +18,7 @@ def pools_of(batch: Batch) -> Pools:
     """By the batch's groups or writers. A text with no writer among named ones stands alone."""
     names = batch.groups or batch.writers
     if names is None:
-        ids = batch.ids if len(batch.ids) == 1 else [f"{len(batch.ids):,} texts"]
-        return Pools([0] * len(batch.texts), list(ids))
+        return Pools([0] * len(batch.texts), [batch.name])
     nobody = set() if batch.groups else {None, *filter(is_placeholder, set(names))}
     keys = [(row,) if name in nobody else name for row, name in enumerate(names)]
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}

@@ -1,7 +1,7 @@
 """The questioned texts of a run, in batches."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from whowrote.corpus import whole
@@ -26,6 +26,11 @@ class Batch:
     groups: list[Any] | None
     faults: Faults  # By row. Such a row's text is empty.
     writers: list[str | None] | None = None  # If they were asked for, and the source names any.
+
+    @property
+    def name(self) -> Any:
+        """The id of all its texts, pooled."""
+        return self.ids[0] if len(self.ids) == 1 else f"{len(self.ids):,} texts"
 
 
 def _batch(columns: dict[str, list[Any]], faults: Faults) -> Batch:
@@ -66,6 +71,11 @@ class Questions:
         columns = whole.collect(self.reader, "group" if self.group_by else None, chunks)
         self._end()
         return _batch(columns, {})
+
+    def together(self) -> Batch:
+        """All the rows, as one group."""
+        batch = self.whole()
+        return replace(batch, groups=[batch.name] * len(batch.texts))
 
     def every_row(self) -> Batch:
         """What `as_they_arrive` gives, as one batch."""

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from whowrote.cli import destinations
 from whowrote.cli.fitting import Fitting, for_engine, warn
+from whowrote.cli.pooling import TOGETHER
 from whowrote.cli.questions import Questions
 from whowrote.cli.reporting import ModelReporting
 from whowrote.cli.suspects import Suspects, labels_by_name
@@ -38,7 +39,7 @@ def rank(
         known: Texts with their authors, or a saved model.
         questioned: A file, a folder, or - to score standard input as it arrives.
         text: One questioned text, in place of a file.
-        group_by: Pool the texts that share a value in this column.
+        group_by: Pool the texts that share a value in this column, or with none, all of them.
         top: How many suspects to list.
         false_alarm: How often a stranger's text may be given a match.
         coverage: How often the shortlist should hold the writer.
@@ -49,9 +50,10 @@ def rank(
     sources = [known, questioned, fitting.population, reporting.known, suspects.suspects_file]
     report = reporting.report
     sink = destinations.rows(format, output, sources, report)
-    questions = Questions(questioned, text, for_engine(reading), group_by)
+    together = group_by == TOGETHER
+    questions = Questions(questioned, text, for_engine(reading), None if together else group_by)
     model = fitting.model(known, reading)
-    details = reporting.details(sources, reading)
+    details = reporting.details(model, sources, reading)
     sought = suspects.among(labels_by_name(model))
     warn(model, sought)
     ranked = partial(
@@ -64,7 +66,8 @@ def rank(
     )
     tally = Tally()
     with findings(sink, ranked([])) as write:
-        for batch in [questions.every_row()] if report else questions.as_they_arrive():
+        whole = questions.together if together else questions.every_row
+        for batch in [whole()] if report or together else questions.as_they_arrive():
             ranking = ranked(batch.texts, batch.groups)
             ids = ranking.ids.tolist() if group_by else batch.ids
             write(ranking, ids, batch.faults)

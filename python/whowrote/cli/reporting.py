@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from whowrote.attributor import Attributor
+from whowrote.cli.suspects import labels_by_name
 from whowrote.corpus.options import ReadOptions
 from whowrote.corpus.whole import read_corpus
 from whowrote.data.errors import WhowroteError
@@ -42,7 +44,11 @@ class ModelReporting(Reporting):
     known: str | None = None
     """The texts that a saved model was fitted on, for the report to count in and quote."""
 
-    def details(self, sources: list[str | None], reading: ReadOptions) -> dict[str, Any]:
+    def details(
+        self, model: Attributor, sources: list[str | None], reading: ReadOptions
+    ) -> dict[str, Any]:
         """The keywords of a report's writer."""
         known = read_corpus(self.known, reading, needs_authors=True) if self.known else None
+        if known and labels_by_name(model).keys().isdisjoint(known.authors or ()):
+            raise WhowroteError(f"{self.known}: --known has no text by any of the model's authors")
         return {"known": known, **self.heading(sources)}

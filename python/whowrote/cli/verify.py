@@ -47,7 +47,7 @@ def verify(
     column, by_writer = None if group_by == TOGETHER else group_by, not (each or group_by)
     questions = Questions(questioned, text, for_engine(reading), column, writers=by_writer)
     model = fitting.model(known, reading)
-    details = reporting.details(sources, reading)
+    details = reporting.details(model, sources, reading)
     label = labels_by_name(model).get(author, author)
     warn(model, [label])
     with findings(sink, model.verify([], label, each=True)) as write:

@@ -69,7 +69,7 @@ def watch(
         model = fitting.fit_to(corpus, known, reading)
     else:
         model = fitting.model(known, reading)
-    details = reporting.details(sources, reading)
+    details = reporting.details(model, sources, reading)
 
     stop = None
     with model.watch(suspects.among(labels_by_name(model)), false_alarm, state) as watching:
