@@ -483,6 +483,13 @@ def test_the_senders_of_a_mailing_list(tmp_path):
     ]
 
 
+def test_a_maildir_and_another_folder_called_new(tmp_path):
+    name = "whatsapp/ios-en-gb-zipped.zip"
+    write(tmp_path, "cur/1700000000.M1.host", (EXPORTS / "eml/baltic.eml").read_bytes())
+    write(tmp_path, "new/chat.zip", SAMPLES[name][0].read_bytes())
+    check(read(tmp_path), SAMPLES["eml/baltic.eml"][1] + SAMPLES[name][1])
+
+
 def test_word_shows_moved_hidden_and_boxed_text_once(tmp_path):
     def run(text, properties=""):
         return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
@@ -546,7 +553,6 @@ def test_several_inputs_make_one_corpus(tmp_path):
     ("name", "content", "message"),
     [
         ("messages.html", "<html><body>", "only web pages"),
-        ("a.zip", zipped({"ann/a.doc": "x"}), "a.doc: save it as .docx"),
         ("a.tar.gz", gzip.compress(b"x" * 600), "unpack it"),
         ("a.zip", "nonsense", "cannot read as a zip"),
         ("a.zip", zipped({"a.jpg": "x"}), "no rows to read; left out 1 file"),
@@ -565,6 +571,12 @@ def test_several_inputs_make_one_corpus(tmp_path):
 def test_what_cannot_be_read_says_why(name, content, message, tmp_path):
     with pytest.raises(WhowroteError, match=f"{name}: .*{message}"):
         read(write(tmp_path, name, content))
+
+
+def test_a_folder_with_nothing_to_read_leads_with_the_cause(tmp_path):
+    write(tmp_path, "ann/a.doc", "x")
+    with pytest.raises(WhowroteError, match=r"^\S*a\.doc: save it as \.docx.*could be read$"):
+        read(tmp_path)
 
 
 def test_xml_in_utf_16_is_named_and_then_read(tmp_path):

@@ -1,5 +1,7 @@
 """Which format a file is in: by an option, by its suffix, or by how it starts."""
 
+import re
+
 from whowrote.corpus.columns import Wanted
 from whowrote.corpus.containers import text
 from whowrote.corpus.formats import FORMATS, HTML, Format
@@ -12,6 +14,7 @@ SETTLED = {
     for name in ("docx", "pdf", "parquet", "xlsx", "eml", "tsv")
     for suffix in FORMATS[name].suffixes.split()
 }
+IN_MAILDIR = re.compile(r"/(?:cur|new)/\d{9,}[._][^/]*(?<!\.zip)$")  # Named for their time.
 UNREAD = {
     HTML: "the only web pages that are read are chats of Telegram, Discord and Meta",
     ".tar .tgz .7z .rar": "only zips are read in place; unpack it, and give the folder",
@@ -43,7 +46,7 @@ def advice_for(source: Source) -> str | None:
 
 def may_be_read(source: Source) -> bool:
     """Of a file in a folder or zip. Dumps and mailboxes often have no suffix."""
-    return source.suffix in ("", *SUFFIXES) or source.location.parent.name in ("cur", "new")
+    return source.suffix in ("", *SUFFIXES) or bool(IN_MAILDIR.search(str(source.location)))
 
 
 def identify_found(source: Source, wanted: Wanted) -> Format | None:

@@ -87,5 +87,7 @@ class Reader:
         return chunk
 
     def nothing_read(self) -> WhowroteError:
+        if refusals := self.wanted.tally.refusals:
+            return WhowroteError(f"{refusals[0]}; nothing in {self.wanted.place} could be read")
         notes = self.wanted.tally.notes()
         return self.wanted.error("; ".join(["there are no rows to read", *notes]))
