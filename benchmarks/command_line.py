@@ -40,6 +40,15 @@ def tweets(count: int) -> pd.DataFrame:
     return pd.DataFrame({"id": range(count), "text": list(itertools.islice(texts, count))})
 
 
+def write(table: pd.DataFrame, path: Path) -> None:
+    if path.suffix == ".csv":  # Otherwise pandas leaves a text's carriage return unquoted.
+        table.to_csv(path, index=False, lineterminator="\r\n")
+    elif path.suffix == ".jsonl":
+        table.to_json(path, orient="records", lines=True, force_ascii=False)
+    else:
+        table.to_parquet(path)
+
+
 def ranking(folder: Path, programs: dict[Path, object], case: str) -> tuple[object, ...]:
     if case == "cold":
         name, arguments, rounds = (
@@ -48,11 +57,7 @@ def ranking(folder: Path, programs: dict[Path, object], case: str) -> tuple[obje
             20,
         )
     else:
-        table, path = tweets(TWEETS), folder / f"in.{case}"
-        if case == "jsonl":
-            table.to_json(path, orient="records", lines=True, force_ascii=False)
-        else:
-            getattr(table, f"to_{case}")(path, index=False)
+        write(tweets(TWEETS), path := folder / f"in.{case}")
         name, rounds = f"{TWEETS:,} tweets from {case}", 2
         arguments = [path, "-o", folder / "out.jsonl"]
     commands = [[program, "rank", model, *arguments] for model, program in programs.items()]
@@ -63,7 +68,7 @@ def ranking(folder: Path, programs: dict[Path, object], case: str) -> tuple[obje
 def watching(folder: Path, model: Path, program: object) -> None:
     feed, table = folder / "feed.csv", tweets(200_000)
     accounts = np.random.default_rng(0).integers(len(table) // COMMENTS_AN_ACCOUNT, size=len(table))
-    table.assign(account=accounts).to_csv(feed, index=False)
+    write(table.assign(account=accounts), feed)
     run = [model, feed, "-o", folder / "out.jsonl"]
     options = ["--suspects", ",".join(whowrote.load(model).classes_[:SUSPECTS])]
     watch = ["watch", *run, *options, "--state", folder / "out.state"]
