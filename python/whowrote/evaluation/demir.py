@@ -80,7 +80,9 @@ def demir_tables(model: Attributor, corpus: Corpus, draws: int) -> dict[str, Tab
             (u, m, features if has_features else None) for u, m, features in cases
         )
         rows = [experiment.row(*case, in_pairs) for case in steps(usable, "Drawing users")]
-        return Table(f"Accuracy of {model.method} over {draws} draws of {title}", rows)
+        note = "A row has no runs unless enough users have twice its number of messages."
+        title = f"Accuracy of {model.method} over {draws} draws of {title}"
+        return Table(title, rows, note * any(not row["runs"] for row in rows))
 
     return {
         "demir_5": table(

@@ -102,7 +102,8 @@ def evaluate(
         notes.append("A scikit-learn classifier's scores are summed over each pooled query.")
     problems = (getattr(m, "calibration_problem", "only an Attributor gives them") for m in models)
     if problem := next(filter(None, problems), None):
-        notes.append(f"No figures for matches and strangers: {problem}.")
+        # Less its advice, which is for fitting.
+        notes.append(f"No figures for matches and strangers: {problem.partition(';')[0]}.")
     else:
         outsiders = None if strangers is None else splits.filtered(strangers, min_length, alphabet)
         outcomes = [OpenClass(kind, false_alarm, coverage) for kind in KINDS]
