@@ -9,7 +9,7 @@ from pathlib import Path
 # Highest first. Folders of one layer do not include each other.
 LAYERS = (
     {"bindings"},
-    {"linking", "output", "reading", "style"},
+    {"linking", "output", "reading", "style", "watching"},
     {"evidence"},
     {"models"},
     {"features"},

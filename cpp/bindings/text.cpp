@@ -115,6 +115,7 @@ void bind(py::module_& module) {
       .def("__len__", [](const TextBatch& batch) { return batch.texts.size(); })
       .def("take", take, "rows"_a)
       .def("as_read", as_read)
+      .def("strings", [](const TextBatch& batch) { return batch.strings.attr("copy")(); })
       .def("tokens", [](const TextBatch& batch) { return measure_each(batch, tokens); })
       .def("folded_words", [](const TextBatch& batch) { return measure_each(batch, folded_words); })
       .def("fingerprints",

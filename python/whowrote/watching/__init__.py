@@ -1,36 +1,23 @@
 """Following a feed: evidence builds up account by account."""
 
-import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-import numpy as np
-import xxhash
-
-from whowrote._core.text import Texts
-from whowrote.data.columns import Column, as_list, encode, is_missing
-from whowrote.data.errors import WhowroteError
+from whowrote.data.columns import Column
 from whowrote.data.files import PathLike
-from whowrote.data.preparation import prepare
-from whowrote.data.queries import Queries, as_texts
-from whowrote.evidence.looks import WINDOW
-from whowrote.evidence.pipeline import Question
 from whowrote.model import Model
-from whowrote.results.alerts import Alert, Alerts
-from whowrote.watching.accounts import Account, as_json, key_of
-from whowrote.watching.state import State
-
-
-class _Look(NamedTuple):
-    account: int  # Its place among the batch's.
-    texts: list[str]
-    ids: list[str]
-    comments: int
-    characters: int
+from whowrote.results.alerts import Alerts
+from whowrote.watching.accounts import Accounts
+from whowrote.watching.alert_log import AlertLog
+from whowrote.watching.database import Database
+from whowrote.watching.feed import batches_of, plain_label
+from whowrote.watching.judge import Judge
 
 
 class Watch:
-    """Use it in a `with` block, from one thread at a time."""
+    """Use it in a `with` block. Each call is one transaction: it is kept whole, or not at all."""
 
     def __init__(
         self,
@@ -40,63 +27,72 @@ class Watch:
         state: PathLike | None,
         threads: int,
     ) -> None:
-        if model.calibration.watch is None:
-            raise WhowroteError(f"this model cannot watch a feed: {model.calibration.problem}")
-        labels, places = model.suspects(suspects)
-        self.suspects, self.false_alarm = list(labels.tolist()), false_alarm
+        self._judge = Judge(model, suspects, false_alarm, threads)
+        self.suspects, self.false_alarm = self._judge.suspects, false_alarm
         self.comments = self.replayed = 0  # Since it was opened.
-        self._model, self._watching, self._threads = model, model.calibration.watch, threads
-        self._question = Question(
-            false_alarm=false_alarm, suspects=places or tuple(range(len(labels))), watching=True
-        )
-        self._own_names = set(map(str, self.suspects))
-        self._state = State(state, model.digest)
-        self._handed_over = Alerts()
+        self._keep_quotes, self._is_temporary = model.guards.keep_quotes, state is None
+        self._database = Database(state, model.digest)
+        self._log, self._handed_over = AlertLog(self._database), Alerts()
+        self._accounts: Accounts | None = None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Accounts]:
+        try:
+            with self._database.transaction():
+                if self._accounts is None:
+                    self._accounts = Accounts(self._database)
+                yield self._accounts
+        except BaseException:
+            self._accounts = None  # They have run ahead of the file.
+            raise
 
     def update(self, texts: Column, accounts: Column, ids: Column | None = None) -> Alerts:
         """The alerts that these comments raise, after any that a killed run did not deliver.
 
-        A comment counts once. It is known by its id, or else by its account and text.
+        A comment counts once. It is known by its account, and its id or else its text.
         """
-        strings = self._bounded(as_texts(texts))
-        labels, codes = encode(
-            [accounts] if isinstance(accounts, str) else accounts, "accounts", len(strings)
-        )
-        names = labels.tolist()
-        given = [None] * len(strings) if ids is None else as_list(ids, "ids", len(strings))
-        given = [None if is_missing(value) or value == "" else value for value in given]
-        with self._state.transaction():
-            self._state.mark_delivered(self._handed_over)
-            alerts = self._state.alerts(undelivered=True)
-            keys = [key_of(str(name)) for name in names]
-            looks = self._take_in(strings, codes.tolist(), keys, given)
-            for look, alert in self._judge(looks, names):
-                if self._state.add_alert(keys[look.account], alert):
-                    alerts.append(alert)
+        batches = list(batches_of(texts, accounts, ids, self._keep_quotes))
+        question, replayed = self._judge.question_key, 0
+        with self._transaction() as held:
+            self._log.mark_delivered(self._handed_over)
+            alerts = self._log.undelivered()
+            for batch, names in batches:
+                intake = held.add(batch, question)
+                alerts += self._judge.raise_alerts(intake, names, held, self._log)
+                if intake.replayed < len(names) or len(intake.looks):
+                    held.keep(batch, question)
+                held.limit_memory()
+                replayed += intake.replayed
+        self.comments += sum(len(names) for _, names in batches)
+        self.replayed += replayed
         self._handed_over = Alerts(alerts)
         return alerts
 
     def acknowledge(self) -> None:
         """The last alerts are safe with the caller. The next `update`, or closing, says so too."""
-        with self._state.transaction():
-            self._state.mark_delivered(self._handed_over)
+        with self._database.transaction():
+            self._log.mark_delivered(self._handed_over)
         self._handed_over = Alerts()
 
     def forget(self, account: Any) -> bool:
         """Erases an account's comments and alerts, and says whether it had any."""
-        return self._state.forget(key_of(str(account)))
+        with self._transaction() as held:
+            self._log.forget(plain_label(account))
+            was_known = held.forget(plain_label(account))
+        self._database.empty_log()
+        return was_known
 
     @property
     def alerts(self) -> Alerts:
         """All that the state holds."""
-        with self._state.transaction():
-            return self._state.alerts()
+        with self._database.transaction():
+            return self._log.all()
 
     @property
     def accounts(self) -> int:
         """How many the state holds."""
-        with self._state.transaction():
-            return self._state.account_count()
+        with self._transaction() as held:
+            return len(held)
 
     @property
     def expected_by_chance(self) -> float:
@@ -105,10 +101,14 @@ class Watch:
 
     def close(self) -> None:
         try:
-            if self._handed_over:
+            if self._database.is_open and not self._is_temporary:
                 self.acknowledge()
+                if self._accounts is not None:
+                    with self._transaction() as held:
+                        held.save()
         finally:
-            self._state.close()
+            self._accounts = None
+            self._database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -123,68 +123,8 @@ class Watch:
             self._handed_over = Alerts()
         self.close()
 
-    def _bounded(self, texts: Texts) -> list[str]:
-        """A long text is prepared before it is cut, so that no quotation loses its marks."""
-        strings = texts.as_read()
-        long = np.flatnonzero(texts.lengths() > WINDOW)
-        prepared = prepare(texts.take(long), self._model.guards.keep_quotes).texts
-        for row, text in zip(long.tolist(), prepared.as_read(), strict=True):
-            strings[row] = text[:WINDOW]
-        return strings
-
-    def _take_in(
-        self, texts: list[str], places: list[int], keys: list[int], ids: list[Any]
-    ) -> list[_Look]:
-        """Adds the new comments to their accounts, one by one, so that batches do not matter."""
-        is_new = self._state.see(
-            [
-                (keys[place], key_of(text if own_id is None else f"\r{own_id}"))
-                for text, place, own_id in zip(texts, places, ids, strict=True)
-            ]
+    def __repr__(self) -> str:
+        return (
+            f"<Watch of {len(self.suspects):,} suspect(s) at a false alarm rate of "
+            f"{self.false_alarm:g}: {self.comments:,} comment(s) read>"
         )
-        self.comments += len(texts)
-        self.replayed += is_new.count(False)
-        accounts, looks = self._state.load(keys), []
-        for text, place, own_id, new in zip(texts, places, ids, is_new, strict=True):
-            if new:
-                account = accounts.get(keys[place]) or accounts.setdefault(keys[place], Account())
-                if account.add(text, as_json(own_id)):
-                    looks.append(
-                        _Look(
-                            place,
-                            account.texts[:],
-                            account.ids[:],
-                            account.comments,
-                            account.characters,
-                        )
-                    )
-        self._state.store(accounts)
-        return looks
-
-    def _judge(self, looks: list[_Look], names: list[Any]) -> list[tuple[_Look, Alert]]:
-        texts = Texts([text for look in looks for text in look.texts])
-        starts = np.cumsum([0, *(len(look.texts) for look in looks)])
-        found = self._model.pipeline.examine(
-            Queries(texts, starts, np.arange(len(looks))), self._question, self._threads
-        )
-        threshold = self._watching.threshold(self.false_alarm, len(self.suspects))
-        raised = []
-        for row in np.flatnonzero(found["matched"]).tolist():
-            look = looks[row]
-            account, author = names[look.account], self.suspects[found.authors[row, 0]]
-            needed = threshold + self._watching.surcharge(look.characters)
-            if found["strength"][row] > needed and str(account) not in self._own_names:
-                alert = Alert(
-                    alert_id=xxhash.xxh3_64_hexdigest(
-                        json.dumps([str(account), str(author)]).encode()
-                    ),
-                    account=account,
-                    author=author,
-                    log10_lr=float(found["log10_ratio"][row]),
-                    texts=look.texts,
-                    ids=list(map(json.loads, look.ids)),
-                    comments=look.comments,
-                    removed=int(found["removed"][row]),
-                )
-                raised.append((look, alert))
-        return raised
