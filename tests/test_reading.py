@@ -38,6 +38,7 @@ VARIANTS = {
     "tabs.tsv": table(delimiter="\t"),
     "quoted.csv": table(quoting=csv.QUOTE_ALL),
     "windows.csv": "\ufeff" + table().replace("\n", "\r\n"),
+    "old mac.csv": table().replace("\n", "\r"),
     "titled.csv": "Comment\nexported, by someone\n\n" + table(delimiter=";"),
     "blank rows.csv": table(lineterminator="\n,\n\n"),
     "names.CSV": table((" User Name ", "BODY")),
@@ -134,6 +135,11 @@ def test_unquoted_tsv_keeps_its_quotes(tmp_path):
 def test_a_tsv_that_quotes_properly_may_hold_tabs_and_line_breaks(tmp_path):
     path = write(tmp_path, "a.tsv", 'author\ttext\na\t"say ""hi"""\nb\t"list:\n-\tone"\n')
     assert read(path).texts == ['say "hi"', "list:\n-\tone"]
+
+
+def test_a_lone_carriage_return_ends_a_line_only_between_rows(tmp_path):
+    path = write(tmp_path, "a.csv", "id,text,by\n1,one\rtwo,a\n2,x,b\r3,y,c\r\n\r4,z,d\r")
+    assert read(path).texts == ["one\rtwo", "x", "y", "z"]
 
 
 def test_tabs_in_a_quoted_csv_text_are_not_rows(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import re
 from contextlib import suppress
 from unittest import mock
 
@@ -13,10 +14,11 @@ from hypothesis import strategies as st
 
 from tests.files import damaged, pdf, samples, write
 from whowrote import WhowroteError, read
-from whowrote._core.reading import Quoting, Stop, TableLayout, split_rows
+from whowrote._core.reading import Quoting, Stop, TableLayout, count_lines, split_rows
 from whowrote.corpus import sources
 from whowrote.corpus.containers import html
 from whowrote.corpus.containers import json as streamed
+from whowrote.corpus.containers.text import with_line_feeds
 
 ROUNDS = 40
 CELLS = st.text('ab ,;\t"\né😀', max_size=8).map(lambda cell: f"x{cell}")
@@ -55,6 +57,13 @@ def test_the_splitter_takes_the_rows_that_csv_does(text):
     rows = split_rows(data, 0, 1, layout, False)
     assert (rows.stop is Stop.END) == is_sound
     assert [fields for _, fields in rows.misfits] == [len(row) for row in expected if len(row) < 31]
+
+
+@given(st.lists(st.text("a\r\n", max_size=300).map(str.encode)))
+def test_line_ends_however_the_bytes_arrive(pieces):
+    expected = re.sub(rb"\r\n?", b"\n", b"".join(pieces))
+    assert b"".join(with_line_feeds(pieces)) == expected
+    assert count_lines(expected) == expected.count(b"\n")
 
 
 @given(st.lists(VALUES), st.integers(1, 30), st.sampled_from([None, 1]))

@@ -68,8 +68,10 @@ void bind(py::module_& module) {
   module.def("split_rows", split, "data"_a, "offset"_a, "line"_a, "layout"_a, "trust_first"_a);
   module.def(
       "with_line_feeds",
-      [](const py::bytes& data) { return py::bytes(with_line_feeds(std::string_view(data))); },
-      "data"_a);
+      [](const py::bytes& data, bool keep_lone) {
+        return py::bytes(with_line_feeds(std::string_view(data), keep_lone));
+      },
+      "data"_a, "keep_lone"_a);
   module.def(
       "count_lines", [](const py::bytes& data) { return count_lines(std::string_view(data)); },
       "data"_a);

@@ -10,13 +10,14 @@
 
 namespace whowrote {
 
-// With CRLF and CR as LF.
-inline std::string with_line_feeds(std::string_view bytes) {
+// With CRLF as LF, and a lone CR too unless it is kept.
+inline std::string with_line_feeds(std::string_view bytes, bool keep_lone) {
   std::string fed;
   fed.reserve(bytes.size());
   for (std::size_t at; (at = bytes.find('\r')) != std::string_view::npos;) {
-    fed.append(bytes.substr(0, at)).push_back('\n');
-    bytes.remove_prefix(at + 1 + bytes.substr(at + 1).starts_with('\n'));
+    const bool paired = bytes.substr(at + 1).starts_with('\n');
+    fed.append(bytes.substr(0, at)).push_back(keep_lone && !paired ? '\r' : '\n');
+    bytes.remove_prefix(at + 1 + paired);
   }
   fed.append(bytes);
   return fed;

@@ -37,7 +37,7 @@ class Table:
         if wanted.options.quoting not in QUOTINGS:
             raise wanted.error(f"quoting must be standard or none, not {wanted.options.quoting!r}")
         self.source, self.quoting = source, QUOTINGS[wanted.options.quoting]
-        self.blocks, self.data = text.blocks(source), b""
+        self.blocks, self.data = text.blocks(source, text.utf8(source, keep_lone=True)), b""
         header = self._header(wanted)
         self.header = header.cells if any(header.cells) else []
         self.header_bytes, self.separator = _encoded(header.lines), header.separator
@@ -48,6 +48,7 @@ class Table:
         tabs = source.suffix in (".tsv", ".tab") or wanted.options.input_format == "tsv"
         if tabs and len(self.header) == 1:
             self.separator = "\t"
+        self.data = self.data[: self.offset] + self._with_returns_settled(self.data[self.offset :])
         self.label_place = next(iter(wanted.matches("author", self.header)), 0)
         # Whether the file is known to quote the texts that need it.
         self.quotes_properly = self.header_bytes.startswith(b'"')
@@ -62,6 +63,21 @@ class Table:
             if block.first + block.size > HEADER_SEARCH_ROWS + 1 or wanted.recognised(header.cells):
                 break
         return header
+
+    def _with_returns_settled(self, data: bytes) -> bytes:
+        """A lone CR ends a line only between whole rows: pandas leaves one in a text unquoted."""
+
+        def settled(line: bytes) -> bytes:
+            counts = (part.count(self.separator.encode()) for part in line.split(b"\r") if part)
+            return (
+                line.replace(b"\r", b"\n")
+                if min(counts, default=len(self.header)) + 1 >= len(self.header)
+                else line
+            )
+
+        if b"\r" not in data:
+            return data
+        return b"\n".join(settled(line) if b"\r" in line else line for line in data.split(b"\n"))
 
     def _layout(self, quoting: Quoting, places: list[int]) -> TableLayout:
         spaced = f"{self.separator} ".encode() in self.header_bytes
@@ -121,7 +137,7 @@ class Table:
         rest = self.data[self.offset :]
         size, found, added = len(rest), False, []
         while not found and size <= LONGEST_QUOTED and (block := next(self.blocks, None)):
-            added.append(block.data)
+            added.append(self._with_returns_settled(block.data))
             size += len(block.data)
             found = not until_quote or b'"' in block.data
         if added:

@@ -11,6 +11,7 @@ from whowrote.corpus.sources import Source
 # Bytes in a line, and characters in one value of JSON: room for the longest text, escaped.
 LONGEST_RECORD = 100_000_000
 HEAD_SIZE = 1 << 16
+LINE_END = re.compile(rb"\r\n?|\n")
 FINISHED_LINE = re.compile(rb"[^\s\[{,:]\s*?\n")
 
 
@@ -33,9 +34,9 @@ def refuse_wide_characters(start: bytes, source: Source) -> None:
         raise source.error(encoding_problem(source))
 
 
-def utf8(source: Source, peek: bool = False) -> Iterator[bytes]:
+def utf8(source: Source, peek: bool = False, keep_lone: bool = False) -> Iterator[bytes]:
     """As UTF-8 with LF line ends. A bad byte stays bad, so that it spoils only its own row."""
-    return with_line_feeds(_without_mark(_transcoded(source, source.pieces(peek))))
+    return with_line_feeds(_without_mark(_transcoded(source, source.pieces(peek))), keep_lone)
 
 
 def _transcoded(source: Source, pieces: Iterator[bytes]) -> Iterator[bytes]:
@@ -63,12 +64,19 @@ def _without_mark(pieces: Iterator[bytes]) -> Iterator[bytes]:
     yield from pieces
 
 
-def with_line_feeds(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    after_return = False
-    for piece in filter(None, pieces):
-        whole = piece[1:] if after_return and piece.startswith(b"\n") else piece
-        after_return = piece.endswith(b"\r")
-        yield native.with_line_feeds(whole) if b"\r" in whole else whole
+def with_line_feeds(pieces: Iterable[bytes], keep_lone: bool = False) -> Iterator[bytes]:
+    """With `keep_lone`, a CR with no LF after it stays, unless the first line ends so."""
+    held, undecided = b"", keep_lone
+    for piece in pieces:
+        piece = held + piece
+        if held := b"\r" * piece.endswith(b"\r"):
+            piece = piece[:-1]
+        if undecided and (first := LINE_END.search(piece)):
+            keep_lone, undecided = first[0] != b"\r", False
+        if piece:
+            yield native.with_line_feeds(piece, keep_lone) if b"\r" in piece else piece
+    if held:
+        yield b"\n"
 
 
 def head(source: Source) -> str:
