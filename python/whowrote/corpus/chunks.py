@@ -27,7 +27,7 @@ class Origin(NamedTuple):
 class Chunk:
     """A malformed row has an error, and values that mean nothing."""
 
-    columns: dict[str, list[Any]]
+    columns: dict[str, Any]  # A list for each role, or a tuple once it is kept.
     lines: Sequence[int]
     errors: dict[int, str] = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)
@@ -37,6 +37,11 @@ class Chunk:
 
     def where(self, row: int) -> str:
         return f"{self.origin.place}: {self.origin.unit} {self.lines[row]}"
+
+    def for_keeping(self) -> "Chunk":
+        """In tuples. Python's collector would walk every list that is kept, again and again."""
+        lines = self.lines if isinstance(self.lines, range) else tuple(self.lines)
+        return replace(self, columns={r: tuple(v) for r, v in self.columns.items()}, lines=lines)
 
     def without(self, dropped: Set[int]) -> "Chunk":
         """Less those rows, which must include the malformed ones."""

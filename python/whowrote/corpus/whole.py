@@ -32,7 +32,7 @@ def collect(
     wanted, chunks = reader.wanted, list[Chunk]()
     with working("Reading", unit="rows") as job:
         for chunk in filter(len, found or reader):
-            chunks.append(_checked(chunk))
+            chunks.append(_checked(chunk).for_keeping())
             job.done += len(chunk)
     if not chunks:
         raise reader.nothing_read()
