@@ -2,15 +2,19 @@
 
 import argparse
 import multiprocessing
+import random
 import time
 from concurrent.futures import ProcessPoolExecutor
+from unittest import mock
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import whowrote
-from benchmarks.common import load, peak_memory, pool, show
+from benchmarks.common import CORPORA, histories, load, peak_memory, pool, show
 from whowrote import Corpus
+
+ACCOUNT_LENGTH = 500
 
 
 def planted(task: str) -> Corpus:
@@ -24,7 +28,7 @@ def planted(task: str) -> Corpus:
 
 
 def baseline(corpus: Corpus, top: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each account's `top` by standardised cosine, in blocks so that irc fits in memory."""
+    """Each account's `top` by standardised cosine."""
     joined = pool(corpus)
     vectors = TfidfVectorizer(
         analyzer="char",
@@ -110,30 +114,74 @@ def accuracy() -> None:
     )
 
 
-def _on_irc(name: str, every: int) -> tuple[int, float, float]:
-    corpus = load("irc", "messages")
-    kept = set(sorted(set(corpus.authors))[::every])
-    corpus = corpus.take(row for row, author in enumerate(corpus.authors) if author in kept)
-    before, start = peak_memory(), time.perf_counter()
-    whowrote.link(corpus.texts, corpus.authors) if name == "whowrote" else baseline(corpus, 10)
-    return (
-        len(kept),
-        time.perf_counter() - start,
-        f"{peak_memory():.0f} ({peak_memory() - before:.0f})",
-    )
+def _accounts_of(texts: list[str]) -> list[list[str]]:
+    """The texts in order, cut into accounts of about ACCOUNT_LENGTH characters."""
+    accounts, length = [[]], 0
+    for text in texts:
+        accounts[-1].append(text[:ACCOUNT_LENGTH])
+        if (length := length + len(text)) >= ACCOUNT_LENGTH:
+            accounts.append([])
+            length = 0
+    return accounts[:-1]
+
+
+def crowd(count: int) -> Corpus:
+    """So many small accounts, from irc and the training corpora.
+
+    Each writer gives one account, and every fifth a twin too. There are too few writers, so the
+    other accounts are of a corpus's remaining texts, shuffled.
+    """
+    names = sorted(path.name.split(".")[0] for path in (CORPORA / "training").glob("*.gz"))
+    chance, groups = random.Random(0), []
+    for task, part in [("irc", "messages"), *(("training", name) for name in names)]:
+        rest = []
+        for number, texts in enumerate(histories(task, part).values()):
+            own, kept = _accounts_of(texts), 2 if number % 5 == 0 else 1
+            groups.append(own[:kept])
+            rest += [text for account in own[kept:] for text in account]
+        chance.shuffle(rest)
+        groups += [[account] for account in _accounts_of(rest)]
+    chance.shuffle(groups)
+    accounts = [(f"{n}/{i}", own) for n, group in enumerate(groups) for i, own in enumerate(group)]
+    rows = [(text, name) for name, own in accounts[:count] for text in own]
+    return Corpus(*map(list, zip(*rows, strict=True)))
+
+
+def _timed(count: int) -> tuple[float, float]:
+    corpus = crowd(count)
+    start = time.perf_counter()
+    whowrote.link(corpus.texts, corpus.authors)
+    return time.perf_counter() - start, peak_memory()
 
 
 def scale() -> None:
-    rows = []
-    for name, every in (("whowrote", 10), ("whowrote", 1), ("baseline", 1)):
+    found = {}
+    for count in (6000, 60_000):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            rows.append((name, *fresh.submit(_on_irc, name, every).result()))
-    show("irc", ("", "accounts", "seconds", "peak MB (above the corpus)"), rows)
+            found[count] = fresh.submit(_timed, count).result()
+    rows = [(n, seconds, seconds / found[6000][0], int(mb)) for n, (seconds, mb) in found.items()]
+    show("Scale", ("accounts", "seconds", "times the first", "peak MB, with the corpora"), rows)
+
+
+def blocking() -> None:
+    def pairs(links: whowrote.linking.Links) -> set[tuple[str, str]]:
+        return set(zip(links.first.tolist(), links.second.tolist(), strict=True))
+
+    rows = []
+    for name, corpus in (("irc", load("irc", "messages")), ("crowd", crowd(60_000))):
+        blocked = whowrote.link(corpus.texts, corpus.authors, 1)
+        with mock.patch("whowrote.linking.neighbours.MOST_COMPARED_IN_FULL", len(corpus)):
+            exact = whowrote.link(corpus.texts, corpus.authors, 1)
+        queued, wanted, nearest = pairs(blocked.queue()), pairs(exact.queue()), pairs(exact)
+        kept = len(queued & wanted) / len(wanted), len(pairs(blocked) & nearest) / len(nearest)
+        rows.append((name, len(exact.search.names), len(wanted), len(queued), *kept))
+    header = ("", "accounts", "exact queue", "blocked queue", "queue kept", "nearest kept")
+    show("Blocking, against comparing every pair", header, rows)
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (accuracy, scale, blocking)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-scale", action="store_true")
-    accuracy()
-    if not parser.parse_args().no_scale:
-        scale()
+    parser.add_argument("--only", choices=parts, nargs="+", default=parts)
+    for chosen in parser.parse_args().only:
+        parts[chosen]()

@@ -5,14 +5,14 @@
 namespace whowrote {
 namespace {
 
-constexpr std::array<float, kViews> kViewWeights = {1, 0.6, 0.5, 0.4};
+// Chosen on twins planted in known text, where they matter little.
 constexpr float kCountPower = 0.8f, kRarityPower = 0.7f;
 
 }  // namespace
 
 AccountVectors account_vectors(const NgramIndex& index,
                                std::span<const std::int32_t> account_of_text,
-                               std::size_t account_count) {
+                               std::size_t account_count, std::array<float, kViews> view_weights) {
   std::vector<std::int32_t> account_of_piece;
   std::vector<float> damped{0};
   for (const std::uint32_t text : index.text_of_piece) {
@@ -27,6 +27,8 @@ AccountVectors account_vectors(const NgramIndex& index,
   std::vector<std::array<float, kViews>> norms(account_count);
   std::vector<std::pair<std::int32_t, std::uint32_t>> counts(account_count + 1);
   for (std::size_t feature = 0; feature < index.size(); ++feature) {
+    const std::size_t view = kLevels[index.levels[feature]].view;
+    if (view_weights[view] == 0) continue;
     std::size_t users = 0;
     counts[0] = {-1, 0};
     for (const std::uint32_t piece : index.pieces_with(feature)) {
@@ -37,7 +39,6 @@ AccountVectors account_vectors(const NgramIndex& index,
     if (users < 2) continue;
     const float rarity =
         std::pow(1 + std::log(static_cast<float>(account_count) / users), kRarityPower);
-    const std::size_t view = kLevels[index.levels[feature]].view;
     for (const auto& [account, count] : std::span(counts).subspan(1, users)) {
       const float value = damped[count] * rarity;
       vectors.accounts.push_back(account);
@@ -51,7 +52,7 @@ AccountVectors account_vectors(const NgramIndex& index,
 
   for (auto& scales : norms) {
     for (std::size_t view = 0; view < kViews; ++view) {
-      scales[view] = kViewWeights[view] / std::sqrt(std::max(scales[view], 1.0f));
+      scales[view] = view_weights[view] / std::sqrt(std::max(scales[view], 1.0f));
     }
   }
   for (std::size_t feature = 0; feature < views.size(); ++feature) {

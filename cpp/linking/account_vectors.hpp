@@ -14,8 +14,9 @@ struct AccountVectors {
   LargeVector<float> values;
 };
 
+// Each view's part of a vector has the length of its weight. A view of weight 0 is left out.
 AccountVectors account_vectors(const NgramIndex& index,
                                std::span<const std::int32_t> account_of_text,
-                               std::size_t account_count);
+                               std::size_t account_count, std::array<float, kViews> view_weights);
 
 }  // namespace whowrote

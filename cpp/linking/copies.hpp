@@ -4,18 +4,21 @@
 #include <vector>
 
 #include "support/key_counter.hpp"
+#include "support/workers.hpp"
 #include "text/probe.hpp"
 
 namespace whowrote {
 
 // For each text, another account that also posted it or most of it, or -1.
-inline std::vector<std::int32_t> find_copies(Texts texts, std::span<const std::int32_t> accounts) {
+inline std::vector<std::int32_t> find_copies(Texts texts, std::span<const std::int32_t> accounts,
+                                             const Workers& workers) {
   KeyCounter passages;
   std::vector<std::array<std::int32_t, 2>> posters;  // The first two.
   std::vector<std::uint32_t> ids;
   std::vector<std::size_t> starts{0};
   TextProbe probe;
   for (std::size_t text = 0; text < texts.size(); ++text) {
+    if (text % 1024 == 0) workers.check_interrupt();
     probe.read(texts[text]);
     for (const std::uint64_t passage : probe.passages) {
       const auto seen = passages.add(passage * 0x9E3779B97F4A7C15, 0);

@@ -52,6 +52,7 @@ def link(
             dates=corpus.dates,
             account=account,
             min_length=min_length,
+            keep_quotes=reading.keep_quotes,
             threads=threads,
         )
         links = links.queue(most_expected) if top is None else links

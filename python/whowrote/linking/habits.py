@@ -4,7 +4,7 @@ import numpy as np
 
 from whowrote._core.text import Texts
 from whowrote.features.ngrams import VIEWS, Occurrences
-from whowrote.linking.space import Space
+from whowrote.linking.vectors import Vocabulary
 from whowrote.results.explanation import Quote
 from whowrote.results.links import SharedHabit
 
@@ -12,19 +12,17 @@ MOST_CHARACTERS = 20_000  # Of each account.
 
 
 def shared_habits(
-    space: Space, first: list[str], second: list[str], most: int
+    vocabulary: Vocabulary, accounts: int, first: list[str], second: list[str], most: int
 ) -> list[SharedHabit]:
     """Rare, and used again and again by both; no two from the same place."""
     texts = [_latest(first), _latest(second)]
-    found = [Occurrences.of(Texts(own), space.common_tokens, False) for own in texts]
+    found = [Occurrences.of(Texts(own), vocabulary.common_tokens, False) for own in texts]
     keys, *numbers = np.intersect1d(found[0].keys, found[1].keys, True, return_indices=True)
-    # An n-gram that two accounts share is always among the space's keys.
-    features = np.searchsorted(space.keys, keys, sorter=space.key_order)
-    users = space.users[space.key_order[features.clip(max=len(space.keys) - 1)]]
+    users = vocabulary.users_of(keys)
     counts = np.minimum(
         *(np.diff(own.starts)[rows] for own, rows in zip(found, numbers, strict=True))
     )
-    merits = np.log(space.count / users) ** 2 * np.log1p(counts)
+    merits = np.log(accounts / users) ** 2 * np.log1p(counts)
 
     habits: list[SharedHabit] = []
     for best in np.argsort(-merits, kind="stable")[: 50 * most]:

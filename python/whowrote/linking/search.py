@@ -1,74 +1,56 @@
 """`whowrote.link`."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whowrote._core import linking as native
 from whowrote.data import defaults
-from whowrote.data.arguments import whole_number
+from whowrote.data.arguments import flag, whole_number
 from whowrote.data.columns import Column, place_among
 from whowrote.data.errors import WhowroteError
+from whowrote.data.progress import working
 from whowrote.data.queries import as_texts
-from whowrote.data.runs import run_starts
 from whowrote.data.training import Training
+from whowrote.evidence import repetition
+from whowrote.evidence.guards import own_words
+from whowrote.linking.chance import Chance
+from whowrote.linking.copies import copied_pairs, other_posters
+from whowrote.linking.corroboration import MOST_DOUBTED, testify
 from whowrote.linking.habits import shared_habits
+from whowrote.linking.halves import expected_of_halves
 from whowrote.linking.neighbours import Neighbours
 from whowrote.linking.space import Space
-from whowrote.results.links import Copy, Links, SharedHabit
+from whowrote.linking.vectors import ALL_VIEWS, Vocabulary, ngram_vectors, thread_vectors
+from whowrote.results.links import Links, SharedHabit, Trait
 
 FEWEST_ACCOUNTS = 3
-# Shorter texts recur by chance, and a pair is flagged once copies are this much of an account.
-SHORTEST_COPY, COPIED_SHARE = 30, 0.25
-MOST_SPLIT, MOST_BESIDE_SPLIT = 200, 1000
 
 
 @dataclass(frozen=True)
 class Search:
-    """The assessed accounts, less copied text, and what was found among them."""
+    """The assessed accounts' own prose, and what was found among them."""
 
     names: NDArray[Any]
     accounts: Training
     min_length: int
-    space: Space
+    vocabulary: Vocabulary
     neighbours: Neighbours
+    chance: Chance
+    traits: list[Trait]
 
     @cached_property
     def split_halves(self) -> NDArray[np.float64]:
-        """For some accounts cut in two by time, the halves' expected number of chance pairs."""
-        accounts, count = self.accounts, len(self.names)
-        lengths = accounts.texts.visible_lengths()
-        order = np.argsort(accounts.authors, kind="stable")
-        starts = run_starts(accounts.authors)
-        is_late = np.empty(len(order), bool)
-        is_late[order] = (
-            np.arange(len(order)) >= ((starts[:-1] + starts[1:]) // 2)[accounts.authors[order]]
-        )
-        smaller = np.minimum(
-            *(np.bincount(accounts.authors, lengths * half) for half in (is_late, ~is_late))
-        )
-        random = np.random.default_rng(0)
-        split = random.permutation(np.flatnonzero(smaller >= self.min_length))[:MOST_SPLIT]
-        if len(split) == 0:
-            return np.zeros(0)
-        present = np.union1d(split, random.permutation(count)[:MOST_BESIDE_SPLIT])
-        halves = 2 * accounts.authors + (is_late & np.isin(accounts.authors, split))
-        rows = np.flatnonzero(np.isin(accounts.authors, present))
-        found = Neighbours.of(Space(replace(accounts, authors=halves).take(rows)), 1)
-        early = np.searchsorted(np.unique(halves[rows]), 2 * split)
-        is_twin = found.accounts[early] == early[:, None] + 1
-        scores = np.where(is_twin, found.scores[early], -np.inf).max(axis=1)
-        return np.where(is_twin.any(axis=1), self.neighbours.by_chance(scores), np.inf)
+        return expected_of_halves(self.accounts, self.chance, self.min_length)
 
     def texts(self) -> list[str]:
         return self.accounts.texts.as_read()
 
     def shared_habits(self, first: Any, second: Any, most: int) -> list[SharedHabit]:
-        return shared_habits(self.space, self.texts_of(first), self.texts_of(second), most)
+        texts = self.texts_of(first), self.texts_of(second)
+        return shared_habits(self.vocabulary, len(self.names), *texts, most)
 
     def texts_of(self, name: Any) -> list[str]:
         account = int(np.searchsorted(self.names, name))
@@ -84,6 +66,7 @@ def link(
     dates: Column | None = None,
     account: Any = None,
     min_length: int = defaults.SHORTEST_ACCOUNT,
+    keep_quotes: bool = False,
     threads: int | None = None,
 ) -> Links:
     """Pair each account, or only `account`, with the `top` that are nearest to it in style.
@@ -93,67 +76,77 @@ def link(
     """
     top = whole_number(top, "top", 1)
     min_length = whole_number(min_length, "min_length", 1)
+    keep_quotes = flag(keep_quotes, "keep_quotes")
     batch = as_texts(texts)
     if len(batch) == 0:
         raise WhowroteError("there are no texts to link")
-    names, everyone = Training.of(batch, accounts, topics, dates, role="accounts", threads=threads)
+    names, given = Training.of(batch, accounts, topics, dates, role="accounts", threads=threads)
     if account is not None:
         place_among(names, account, "account")
+    with working(f"Comparing {len(names):,} accounts"):
+        copies = copied_pairs(given, names)
+        own, assessed = _own_prose(given, keep_quotes, min_length)
+        search = _search(names[assessed], own, min_length, top)
 
-    lengths = everyone.texts.visible_lengths()
-    sources = np.where(
-        lengths >= SHORTEST_COPY, native.copies(everyone.texts, everyone.authors), -1
-    )
-    assessed = np.bincount(everyone.authors, lengths * (sources < 0)) >= min_length
-    if assessed.sum() < FEWEST_ACCOUNTS:
-        raise WhowroteError(
-            f"linking needs {FEWEST_ACCOUNTS} or more accounts with {min_length} characters of "
-            f"their own, and there are {assessed.sum()}; add other accounts to compare with"
-        )
-    own = everyone.take(np.flatnonzero((sources < 0) & assessed[everyone.authors]))
-    space = Space(own)
-    search = Search(names[assessed], own, min_length, space, Neighbours.of(space, top))
-
-    copies = _copies(everyone, names, sources, lengths)
-    unassessed = names[~assessed].tolist()
+    traits, unassessed = search.traits, names[~assessed].tolist()
     if account is None:
         first, second, scores = search.neighbours.pairs(top)
     else:
-        copies = [copy for copy in copies if account in copy[:2]]
+        copies = [copy for copy in copies if account in (copy.first, copy.second)]
+        traits = [trait for trait in traits if account in (trait.first, trait.second)]
         unassessed = [name for name in unassessed if name == account]
         if unassessed:
             first, second, scores = search.neighbours.pairs(0)
         else:
             place = place_among(search.names, account, "account")
             first, second, scores = search.neighbours.pairs(top, place)
-    in_threads = (space.in_threads > 0).astype(np.int64)
+    in_threads = (thread_vectors(own) > 0).astype(np.int64)
     return Links(
         search.names[first],
         search.names[second],
         scores,
-        search.neighbours.by_chance(scores),
+        search.chance.expected(scores),
         (in_threads[first] * in_threads[second]).sum(axis=1),
         copies,
+        traits,
         unassessed,
         search,
     )
 
 
-def _copies(
-    everyone: Training, names: NDArray[Any], sources: NDArray[np.int32], lengths: NDArray[np.int64]
-) -> list[Copy]:
-    rows = np.flatnonzero(sources >= 0)
-    pairs, examples, pair = np.unique(
-        np.stack([everyone.authors[rows], sources[rows]], axis=1),
-        axis=0,
-        return_index=True,
-        return_inverse=True,
-    )
-    totals = np.bincount(everyone.authors, lengths)[pairs[:, 0]]
-    flagged = np.flatnonzero(np.bincount(pair, lengths[rows]) >= COPIED_SHARE * totals)
-    texts, counts = everyone.texts.take(rows[examples[flagged]]).as_read(), Counter(pair.tolist())
-    found: dict[tuple[Any, ...], Copy] = {}
-    for number, text in zip(flagged.tolist(), texts, strict=True):
-        first, second = names[np.sort(pairs[number])].tolist()
-        found.setdefault((first, second), Copy(first, second, counts[number], text))
-    return sorted(found.values(), key=lambda copy: -copy.texts)
+def _own_prose(
+    given: Training, keep_quotes: bool, min_length: int
+) -> tuple[Training, NDArray[np.bool_]]:
+    """The accounts that have enough text of their own, with only that text, and which they are."""
+    prepared = own_words(given, keep_quotes)[0]
+    found = repetition.without_boilerplate(prepared.texts, prepared.authors, prepared.threads)
+    prose = repetition.with_texts(prepared, found.texts)
+    is_own = other_posters(prose) < 0
+    assessed = np.bincount(prose.authors, prose.texts.visible_lengths() * is_own) >= min_length
+    if assessed.sum() < FEWEST_ACCOUNTS:
+        raise WhowroteError(
+            f"linking needs {FEWEST_ACCOUNTS} or more accounts with {min_length} characters of "
+            f"their own, and there are {assessed.sum()}; add other accounts to compare with"
+        )
+    return prose.take(np.flatnonzero(is_own & assessed[prose.authors])), assessed
+
+
+def _search(names: NDArray[Any], accounts: Training, min_length: int, top: int) -> Search:
+    vectors, vocabulary = ngram_vectors(accounts, ALL_VIEWS)
+    space = Space(vectors, accounts)
+    del vectors
+    neighbours = Neighbours.of(space, top)
+    del space
+    first, second, scores = neighbours.pairs()
+    chance, traits = Chance(np.append(scores, neighbours.missed), len(names)), []
+    if chance.is_known:
+        expected = chance.expected(scores)
+        count = np.count_nonzero(expected < MOST_DOUBTED)
+        first, second, expected = first[:count], second[:count], expected[:count]
+        testimony = testify(accounts, neighbours, first, second)
+        least, reasons = testimony.least_expected(), testimony.reasons()
+        neighbours = neighbours.capped(first, second, chance.score_at(least))
+        fallen = (expected <= defaults.MOST_EXPECTED) & (least > defaults.MOST_EXPECTED)
+        ours, theirs = names[first].tolist(), names[second].tolist()
+        traits = [Trait(ours[n], theirs[n], reasons[n]) for n in np.flatnonzero(fallen).tolist()]
+    return Search(names, accounts, min_length, vocabulary, neighbours, chance, traits)

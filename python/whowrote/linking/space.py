@@ -1,137 +1,164 @@
-"""Accounts as vectors, and their similarities a block at a time."""
+"""How alike accounts are, from their vectors: a block of pairs at a time, or chosen pairs."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import NDArray
 
 from whowrote._core import linking as native
+from whowrote.data.progress import steps
 from whowrote.data.training import Training
+from whowrote.linking.vectors import compressed, thread_vectors
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
 
-# The accounts that stand for all in centring, whitening and standardising.
+# These are judgements. So many accounts stand for all in centring, whitening and standardising.
 MOST_REFERENCES = 1200
 MOST_COMPONENTS, ACCOUNTS_PER_COMPONENT = 64, 10
 # An account's twins must not widen the spread that they are to stand out of.
 MOST_TWINS = 3
 # A feature that this share of accounts use is multiplied faster as a dense column.
 DENSE_SHARE = 0.12
-BLOCK_CELLS = 8_000_000
+BLOCK_CELLS = 4_000_000
 
 
-def blocks(count: int, width: int) -> list[Rows]:
-    return np.array_split(np.arange(count), -(-count * width // BLOCK_CELLS))
+def blocks(count: int, width: int) -> list[slice]:
+    size = max(BLOCK_CELLS // width, 1)
+    return [slice(first, min(first + size, count)) for first in range(0, count, size)]
 
 
-def thread_vectors(accounts: Training) -> Any:
-    """How each account's texts are spread over threads, at unit length."""
-    ones = np.ones(len(accounts.topics), np.float32)
-    counts = scipy.sparse.csr_array((ones, (accounts.authors, accounts.topics)))
-    return scipy.sparse.csr_array(counts / np.sqrt((counts * counts).sum(axis=1))[:, None])
+def representatives(accounts: Training, most: int) -> Rows:
+    """Up to `most` accounts, from among the busier, which are described best."""
+    sizes = np.bincount(accounts.authors, accounts.texts.lengths())
+    busiest = np.argsort(-sizes, kind="stable")[: 4 * most]
+    return np.sort(busiest[:: -(-len(busiest) // most)])
 
 
 class Space:
-    """Cosines of the four views, less what many accounts share and what sharing a thread explains,
-    and standardised for each account."""
+    """Cosines, less what many accounts share and what sharing a thread explains.
 
-    def __init__(self, accounts: Training) -> None:
+    A pair's similarity is the mean of its two z-scores, one among each account's cosines.
+    """
+
+    def __init__(self, by_feature: Any, accounts: Training) -> None:
         self.count, self.threads = accounts.author_count, accounts.threads
-        found = native.vectors(accounts.texts, accounts.authors, self.count, self.threads)
-        self.keys, self.common_tokens = found["keys"], found["common_tokens"]
-        self.users = np.diff(found["starts"])
-        starts = found["starts"].astype(np.int32 if found["starts"][-1] < 2**31 else np.int64)
-        by_feature = scipy.sparse.csr_array(
-            (found["values"], found["accounts"], starts), (len(self.keys), self.count)
-        )
-        is_dense = self.users > max(DENSE_SHARE * self.count, 8)
-        self.dense = by_feature[is_dense].T.toarray()
-        self.sparse = by_feature[~is_dense].T.tocsr()
-        del found, by_feature
-        self.in_threads = thread_vectors(accounts)
-        self.thread_effect = 0.0
-        self.factors, self.factor_signs = (
-            np.zeros((self.count, 0), np.float32),
-            np.zeros(0, np.float32),
-        )
+        users = np.diff(by_feature.indptr)
+        is_dense = users > max(DENSE_SHARE * self.count, 8)
+        rarest_first = np.argsort(users, kind="stable")[: np.count_nonzero(~is_dense)]
+        self.by_feature = by_feature[rarest_first]
+        self.sparse = self.by_feature.T.tocsr()
+        self.in_threads, self.thread_effect = thread_vectors(accounts), 0.0
 
-        # The busiest accounts are described best.
-        sizes = np.bincount(accounts.authors, accounts.texts.lengths())
-        busiest = np.argsort(-sizes, kind="stable")[: 4 * MOST_REFERENCES]
-        self._learn(np.sort(busiest[:: -(-len(busiest) // MOST_REFERENCES)]))
+        references = representatives(accounts, MOST_REFERENCES)
+        components = min(MOST_COMPONENTS, len(references) // ACCOUNTS_PER_COMPONENT)
+        # After the common features come the corrections, as columns that count against a pair.
+        # Centring is the last two: -(a + b) = ((a - 1)(b - 1) - (a + 1)(b + 1)) / 2.
+        signs = [1] * np.count_nonzero(is_dense) + [-1] * components + [0.5, -0.5]
+        self.signs = np.array(signs, np.float32)
+        common = by_feature[is_dense].T.tocsr()
+        common.resize(self.count, len(signs))
+        self.dense = common.toarray()
+        del common, by_feature
+        self.scales, self.means, self.deviations = np.zeros((3, self.count), np.float32)
+        self._learn(references, components)
 
-    @cached_property
-    def key_order(self) -> Rows:
-        return np.argsort(self.keys)
-
-    def _products_with(self, columns: Rows | slice) -> Callable[[Rows], Floats]:
-        dense, factors = self.dense[columns].T, (self.factors[columns] * self.factor_signs).T
-        sparse = native.Csr(self.sparse[columns].T.tocsr())
+    def _products_with(self, columns: Rows | slice, by_feature: Any) -> Callable[..., Floats]:
+        dense, sparse = (self.dense[columns] * self.signs).T, native.Csr(by_feature)
         threads = native.Csr((self.in_threads[columns].T * -self.thread_effect).tocsr())
+        has_threads = self.thread_effect > 0
 
-        def products(rows: Rows) -> Floats:
+        def products(rows: Rows | slice) -> Floats:
             table: Floats = self.dense[rows] @ dense
-            table += self.factors[rows] @ factors
             native.add_product(native.Csr(self.sparse[rows]), sparse, table, self.threads)
-            if self.thread_effect:
+            if has_threads:
                 native.add_product(native.Csr(self.in_threads[rows]), threads, table, self.threads)
             return table
 
         return products
 
-    def _learn(self, references: Rows) -> None:
-        products = self._products_with(references)
-        table = np.concatenate(
-            [products(rows) for rows in blocks(self.count, self.dense.shape[1] + 1)]
-        )
-        count = min(MOST_COMPONENTS, len(references) // ACCOUNTS_PER_COMPONENT)
-        means = table.mean(axis=1)
+    def _learn(self, references: Rows, components: int) -> None:
+        products = self._products_with(references, self.sparse[references].T.tocsr())
+        in_threads = self.in_threads[references].T.tocsr()
+        own = products(references)
         # Centring a handful of accounts would make any two alike that differ from the rest.
-        shifts = (means - means[references].mean() / 2) * (count > 0)
-        table -= shifts[:, None] + shifts[references]
+        is_centred, middle = components > 0, own.mean() / 2
+        own_shifts = (own.mean(axis=1) - middle) * is_centred
 
         # The leading components shrink to the size of the next.
-        sizes, axes = np.linalg.eigh(table[references])
-        sizes, axes = np.maximum(sizes[::-1], 1e-6), axes[:, ::-1][:, :count]
-        shrinkage = 1 - sizes[count] / sizes[:count]
-        excess = table @ (axes * np.sqrt(shrinkage / sizes[:count]))
-        table -= excess @ excess[references].T
-        # Centring is two more factors: -(a + b) = ((a - 1)(b - 1) - (a + 1)(b + 1)) / 2.
-        self.factors = np.column_stack([excess, shifts - 1, shifts + 1]).astype(np.float32)
-        self.factor_signs = np.array([*[-1] * count, 0.5, -0.5], np.float32)
-        squares = np.einsum("ij,ij->i", self.dense, self.dense) + self.sparse.power(2).sum(axis=1)
-        self.scales = 1 / np.sqrt(np.maximum(squares + self.factors**2 @ self.factor_signs, 1e-2))
+        centred = own - own_shifts[:, None] - own_shifts
+        sizes, axes = np.linalg.eigh(centred)
+        sizes, axes = np.maximum(sizes[::-1], 1e-6), axes[:, ::-1][:, :components]
+        axes = axes * np.sqrt((1 - sizes[components] / sizes[:components]) / sizes[:components])
+        own_excess = centred @ axes
 
-        others = np.arange(self.count)[:, None] != references
-        overlaps = (self.in_threads @ self.in_threads[references].T).toarray()
-        spread = overlaps - overlaps.mean(where=others)
-        if (variance := np.sum(spread * spread, where=others)) > 1e-3:
-            self.thread_effect = max(float(np.sum(spread * table, where=others) / variance), 0.0)
-            table -= self.thread_effect * overlaps
-        table *= self.scales[:, None] * self.scales[references]
-        capped = min(MOST_TWINS, len(references) // 10)
-        ceilings = np.partition(np.where(others, table, -np.inf), -1 - capped)[:, [-1 - capped]]
-        np.minimum(table, ceilings, out=table)
-        self.means = table.mean(axis=1, where=others)
-        deviations = table.std(axis=1, where=others)
-        self.precisions = 1 / np.maximum(deviations, max(np.median(deviations) / 4, 1e-6))
+        def correct(rows: Rows | slice, table: Floats) -> Floats:
+            shifts = (table.mean(axis=1) - middle) * is_centred
+            table -= shifts[:, None] + own_shifts
+            excess = table @ axes
+            table -= excess @ own_excess.T
+            self.dense[rows, -2 - components :] = np.column_stack([excess, shifts - 1, shifts + 1])
+            squares = self.dense[rows] ** 2 @ self.signs + self.sparse[rows].power(2).sum(axis=1)
+            self.scales[rows] = 1 / np.sqrt(np.maximum(squares, 1e-2))
+            return table
 
-    def similarities(self) -> Callable[[Rows], Floats]:
-        """From some accounts to all: the mean of the pair's two z-scores, and -inf to oneself."""
-        products = self._products_with(slice(None))
-        gains, offsets = self.precisions / 2, self.means * self.precisions / 2
-        left = np.column_stack([gains * self.scales, self.scales]).astype(np.float32)
+        def standardise(rows: Rows, table: Floats) -> None:
+            if self.thread_effect:
+                overlaps = (self.in_threads[rows] @ in_threads).tocoo()
+                table[overlaps.row, overlaps.col] -= self.thread_effect * overlaps.data
+            table *= self.scales[rows, None] * self.scales[references]
+            is_reference = rows is references
+            if is_reference:
+                table = table[others].reshape(len(rows), -1)
+            capped = min(MOST_TWINS, len(references) // 10)
+            np.minimum(table, np.partition(table, -1 - capped)[:, [-1 - capped]], out=table)
+            self.means[rows], self.deviations[rows] = table.mean(axis=1), table.std(axis=1)
 
-        def block(rows: Rows) -> Floats:
+        others = ~np.eye(len(references), dtype=bool)
+        own = correct(references, own)
+        overlaps = (self.in_threads[references] @ in_threads).toarray()[others]
+        overlaps -= overlaps.mean()
+        if (variance := overlaps @ overlaps) > 1e-3:
+            self.thread_effect = max(float(overlaps @ own[others] / variance), 0.0)
+        standardise(references, own)
+        rest = np.setdiff1d(np.arange(self.count), references)
+        for block in steps(blocks(len(rest), len(references)), "Placing the accounts"):
+            standardise(rest[block], correct(rest[block], products(rest[block])))
+        least = max(float(np.median(self.deviations)) / 4, 1e-6)
+        self.gains: Floats = np.reciprocal(2 * np.maximum(self.deviations, least))
+        self.offsets: Floats = self.means * self.gains
+
+    def similarities(self) -> Callable[[slice], Floats]:
+        """From some accounts to all, and -inf to oneself."""
+        products = self._products_with(slice(None), self.by_feature)
+        left = np.column_stack([self.gains * self.scales, self.scales])
+
+        def block(rows: slice) -> Floats:
             table = products(rows)
             table *= left[rows] @ left[:, ::-1].T
-            table -= offsets[rows, None]
-            table -= offsets
-            table[np.arange(len(rows)), rows] = -np.inf
+            table -= self.offsets[rows, None]
+            table -= self.offsets
+            np.fill_diagonal(table[:, rows], -np.inf)
             return table
 
         return block
+
+    def between(self, first: Rows, second: NDArray[np.integer]) -> Floats:
+        """The similarities of these pairs."""
+        order = np.argsort(first, kind="stable")
+        starts = np.searchsorted(first[order], np.arange(self.count + 1))
+        products = np.zeros(len(first), np.float32)
+        pairs = native.Csr(compressed(products, second[order], starts, self.count))
+        products[order] = native.pair_products(
+            native.Csr(self.sparse), self.dense, self.signs, pairs, self.threads
+        )
+        if self.thread_effect:
+            nothing = np.zeros(0, np.float32)
+            products[order] -= self.thread_effect * native.pair_products(
+                native.Csr(self.in_threads), nothing, nothing, pairs, self.threads
+            )
+        products *= self.scales[first] * self.scales[second]
+        products *= self.gains[first] + self.gains[second]
+        products -= self.offsets[first] + self.offsets[second]
+        return products

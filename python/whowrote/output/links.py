@@ -2,29 +2,33 @@
 
 import numpy as np
 
-from whowrote.linking import Links
-from whowrote.linking.neighbours import FEWEST_FOR_CHANCE
+from whowrote.linking import Copy, Links, Trait
+from whowrote.linking.chance import FEWEST_FOR_CHANCE
 from whowrote.output import terminal
 from whowrote.output.columns import Column, Rows
 from whowrote.output.words import counted, listed
 from whowrote.output.writers import Writer
 
+KINDS = ["style", "copied", "trait"]
 COPY_HEADER = ("account", "account", "texts", "example")
 
 
 def link_rows(links: Links) -> Rows:
-    """Pairs alike in style, and then pairs that posted the same text."""
-    copies = links.copies
-    unscored = np.full(len(copies), np.nan)
+    """Pairs alike in style, pairs that posted the same text, and pairs that share one trait."""
+    copies, traits = links.copies, links.traits
+    others: list[Copy | Trait] = [*copies, *traits]
+    unscored, blanks = np.full(len(others), np.nan), [None] * len(links)
+    copied = [copy.texts for copy in copies]
     return Rows(
         [
-            Column("first", links.first.tolist() + [copy.first for copy in copies]),
-            Column("second", links.second.tolist() + [copy.second for copy in copies]),
-            Column("kind", np.repeat([0, 1], [len(links), len(copies)]), ["style", "copied"]),
+            Column("first", links.first.tolist() + [pair.first for pair in others]),
+            Column("second", links.second.tolist() + [pair.second for pair in others]),
+            Column("kind", np.repeat([0, 1, 2], [len(links), len(copies), len(traits)]), KINDS),
             Column("score", np.append(links.scores, unscored), decimals=3),
             Column("expected", np.append(links.expected, unscored)),
-            Column("shared_threads", links.shared_threads.tolist() + [None] * len(copies)),
-            Column("copied_texts", [None] * len(links) + [copy.texts for copy in copies]),
+            Column("shared_threads", links.shared_threads.tolist() + [None] * len(others)),
+            Column("copied_texts", [*blanks, *copied, *[None] * len(traits)]),
+            Column("reason", [*blanks, *[None] * len(copies), *(t.reason for t in traits)]),
         ]
     )
 
@@ -41,6 +45,9 @@ def write_queue(writer: Writer, links: Links) -> None:
     if rows := [(*copy[:3], copy.example[:60]) for copy in links.copies]:
         title = f"Copied text: {counted(len(rows), 'pair')}"
         terminal.write_table(writer.stream, title, COPY_HEADER, rows)
+    if links.traits:
+        title = f"Alike in one thing: {counted(len(links.traits), 'pair')}"
+        terminal.write_table(writer.stream, title, ("account", "account", "share"), links.traits)
 
 
 def summarise(links: Links, most_expected: float, has_topics: bool) -> list[str]:

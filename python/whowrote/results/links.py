@@ -11,6 +11,10 @@ from whowrote.data.defaults import MOST_EXPECTED
 from whowrote.data.display import Displayed
 from whowrote.results.explanation import Quote
 
+ONLY_TYPING = "only a footer, a setting, a layout or a phrase"
+ONLY_WORDS = "only a subject or a vocabulary"
+ONLY_KIND = "only a language, a genre or a site that few others here share"
+
 
 class SharedHabit(NamedTuple):
     kind: str
@@ -48,6 +52,14 @@ class Copy(NamedTuple):
     example: str
 
 
+class Trait(NamedTuple):
+    """Two accounts that would stand out, but that are alike in one thing only."""
+
+    first: Any
+    second: Any
+    reason: str  # What they share.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Links(Displayed):
     """One row a pair of accounts, best first."""
@@ -58,6 +70,7 @@ class Links(Displayed):
     expected: NDArray[np.float64]  # How many unrelated pairs would score as high; NaN if unknown.
     shared_threads: NDArray[np.int64]
     copies: list[Copy]
+    traits: list[Trait]
     not_assessed: list[Any]  # Accounts with too little text of their own.
     search: Searched
 

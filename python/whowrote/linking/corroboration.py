@@ -1,0 +1,110 @@
+"""Whether a pair that stands out is alike in more than one thing.
+
+Two witnesses look again, without the phrases that the pair has in common. One knows only which
+everyday words each account uses, so no device, setting or layout can sway it. The other knows only
+the shape of the typing, so no subject can. Both must agree, among comparable accounts.
+"""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from whowrote._core import guards
+from whowrote._core import linking as native
+from whowrote.data.defaults import MOST_EXPECTED
+from whowrote.data.training import Training
+from whowrote.evidence import isolation, repetition
+from whowrote.evidence.isolation import Numbers
+from whowrote.linking.neighbours import Neighbours
+from whowrote.linking.space import Floats, Rows, Space, representatives
+from whowrote.linking.vectors import compressed, ngram_vectors
+from whowrote.results.links import ONLY_KIND, ONLY_TYPING, ONLY_WORDS
+
+# What each witness must find, in standard deviations. Chosen on twins and shared traits planted in
+# the training corpora.
+WORDING_BAR, SHAPE_BAR = 3.0, 3.0
+# Typing that is this alike makes a pair stand out by itself, and then more is asked of the wording.
+STRIKING_SHAPES, MORE_WORDING = (10.0, 20.0), (0.0, 1.5)
+# The rest are judgements. Each deviation short of a bar makes a pair so many times as likely to be
+# chance, up to so many chance pairs; a pair that is less surprising than that is not checked.
+PER_DEVIATION, MOST_DOUBTED = 3.0, 20.0
+# A word, or a pair of words, is everyday if this share of the accounts use it.
+EVERYDAY_SHARE, FEWEST_USERS = 0.01, 4
+# Two accounts with hardly any would be alike in that alone.
+FEWEST_HABITS = 12
+# The witnesses see the pairs among their nearest, and among so many of the busier accounts.
+NEAREST, ONLOOKERS = isolation.MOST_PEERS, 400
+PAIRS_AT_ONCE = 2500
+
+
+class Testimony(NamedTuple):
+    """One entry a pair."""
+
+    wording: Floats
+    shape: Floats
+    demand: Floats  # More for the wording to find, even infinity, since one is unlike the rest.
+
+    def _margins(self) -> tuple[Numbers, Numbers]:
+        bars = WORDING_BAR + np.interp(self.shape, STRIKING_SHAPES, MORE_WORDING)
+        return self.wording - bars, np.subtract(self.shape, SHAPE_BAR, dtype=np.float64)
+
+    def least_expected(self) -> Numbers:
+        """The fewest chance pairs that the weaker witness allows."""
+        wording, shape = self._margins()
+        support = np.minimum(wording - self.demand, shape).clip(-99, 99)
+        return np.asarray(np.minimum(MOST_EXPECTED * PER_DEVIATION**-support, MOST_DOUBTED))
+
+    def reasons(self) -> list[str]:
+        """What each pair would rest on, were it doubted."""
+        wording, shape = self._margins()
+        is_kind = (wording >= 0) & (wording < self.demand)
+        found = np.select([is_kind, wording < shape], [ONLY_KIND, ONLY_TYPING], ONLY_WORDS)
+        return list(found.tolist())
+
+
+def testify(accounts: Training, neighbours: Neighbours, first: Rows, second: Rows) -> Testimony:
+    onlookers, parts = representatives(accounts, ONLOOKERS), [np.zeros((3, 0), np.float32)]
+    for start in range(0, len(first), PAIRS_AT_ONCE):
+        ends = np.stack([first, second])[:, start : start + PAIRS_AT_ONCE]
+        present = np.union1d(np.append(ends, neighbours.accounts[ends, :NEAREST]), onlookers)
+        some = accounts.take(np.flatnonzero(np.isin(accounts.authors, present)))
+        parts.append(np.stack(_hear(some, *np.searchsorted(present, ends))))
+    return Testimony(*np.concatenate(parts, axis=1))
+
+
+def _hear(accounts: Training, first: Rows, second: Rows) -> Testimony:
+    count, threads = accounts.author_count, accounts.threads
+    accounts = accounts.take(np.argsort(accounts.authors, kind="stable"))
+    texts, starts = repetition.by_writer(accounts.texts, accounts.authors)
+    ones = np.ones(len(first), np.float32)
+    partners = scipy.sparse.csr_array((ones, (first, second)), (count, count))
+    cut = native.without_shared_phrases(texts, starts, native.Csr(partners + partners.T), threads)
+    accounts = replace(accounts, texts=cut["texts"])
+
+    # With one peer no alphabet is too rare to count. To lack the same words would be a likeness.
+    learnt = guards.learn(accounts.texts, starts, peers=1, threads=threads)
+    words = _everyday_words(learnt["arrays"]["habits"], count)
+    habits = np.bincount(words.indices, minlength=count)
+    has_enough = np.minimum(habits[first], habits[second]) >= FEWEST_HABITS
+    peers = isolation.peer_count(count)
+    profiles = guards.learn(accounts.texts, starts, peers, threads)["profiles"]
+    demands = isolation.demands(isolation.Profiles(**profiles), peers)
+    return Testimony(
+        Space(words, accounts).between(first, second) * has_enough,
+        Space(ngram_vectors(accounts, {"shape": 1})[0], accounts).between(first, second),
+        np.maximum(demands[first], demands[second]),
+    )
+
+
+def _everyday_words(habits: NDArray[np.uint64], count: int) -> Any:
+    """Vectors of unit length, from the table of the engine's witness (cpp/evidence/witness.hpp)."""
+    entries = habits.view([("weight", "<u2"), ("account", "<u2"), ("key", "<u4")])
+    users = np.unique(entries["key"], return_counts=True)[1]
+    is_everyday = users >= max(EVERYDAY_SHARE * count, FEWEST_USERS)
+    entries = entries[is_everyday.repeat(users)]
+    weights, accounts = entries["weight"].astype(np.float32), entries["account"].astype(np.int32)
+    weights /= np.sqrt(np.bincount(accounts, weights**2).clip(1))[accounts]
+    return compressed(weights, accounts, np.append(0, users[is_everyday].cumsum()), count)
