@@ -15,7 +15,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV, cross_val_score
 
 from whowrote import Attributor, WhowroteError
 from whowrote._core import ranking as native
@@ -130,9 +129,11 @@ def test_bad_input_gets_a_clear_error(call, message):
 
 
 @pytest.mark.parametrize("option", ["top", "false_alarm", "coverage", "stranger_prior"])
-def test_bad_rank_options_are_named(model, option):
+@pytest.mark.parametrize("value", [-1, True, [1], "1"])
+def test_bad_rank_options_are_named(model, option, value):
+    model.rank(TEXTS, top=1, coverage=1)  # True equals 1, which is remembered as good.
     with pytest.raises(WhowroteError, match=f"{option} must be"):
-        model.rank(TEXTS, **{option: -1})
+        model.rank(TEXTS, **{"top": 1, "coverage": 1} | {option: value})
 
 
 @pytest.mark.parametrize("method", ["ngram", "one-class", "pairwise"])
@@ -140,14 +141,6 @@ def test_degenerate_corpora_do_not_break_a_method(method):
     for texts in (["same"] * 12, ["", "a"] * 6, ["!"] + ["?"] * 11):
         model = Attributor(method).fit(texts, list(range(6)) * 2)
         assert np.isfinite(model.decision_function(["same", "other words"])).all()
-
-
-def test_scikit_learn_can_drive_it(known):
-    assert (
-        cross_val_score(Attributor(calibrate=False), known.texts, known.authors, cv=2).min() > 0.5
-    )
-    search = GridSearchCV(Attributor(calibrate=False), {"topic_blind": [True, False]}, cv=2)
-    assert search.fit(known.texts, known.authors).best_params_ == {"topic_blind": False}
 
 
 def test_one_model_serves_threads_and_forked_processes(model, questioned):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from whowrote.data.batching import batches
 from whowrote.data.columns import Column, as_list, label_array
 from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
+from whowrote.data.estimator import Estimator, not_fitted
 from whowrote.data.files import PathLike, replacing
 from whowrote.data.queries import Queries, as_one_query, as_queries
 from whowrote.data.training import Training
@@ -24,6 +26,7 @@ from whowrote.evidence.tables import closed_set, every_log10_ratio
 from whowrote.methods import make_method
 from whowrote.methods.protocol import Method
 from whowrote.model import Model, storage
+from whowrote.model.suspects import Suspects
 from whowrote.ranking import Ranking
 from whowrote.results.validation import Validation
 from whowrote.results.verification import Verification
@@ -35,7 +38,7 @@ if TYPE_CHECKING:
 COMMON_SETTINGS = ("method", "language", "threads", "seed", "calibrate", "keep_quotes")
 
 
-class Attributor:
+class Attributor(Estimator):
     """Ranks known authors as the writer of questioned text.
 
     `method` is "ngram", "one-class" or "pairwise"; other keywords are that method's own settings.
@@ -43,7 +46,10 @@ class Attributor:
     `keep_quotes=True` judges quoted replies too.
     """
 
-    keep_quotes = False  # A pickle of a model of format 1 has none of its own.
+    _metadata: ClassVar = {
+        "fit": {"topics": True, "dates": True, "population": True},
+        "score": {"sample_weight": None},
+    }
 
     def __init__(
         self,
@@ -56,9 +62,16 @@ class Attributor:
         **settings: Any,
     ) -> None:
         self.method, self.language, self.threads = method, language, threads
-        self.seed, self.calibrate, self.settings = seed, calibrate, settings
-        self.keep_quotes = keep_quotes
+        self.seed, self.calibrate, self.keep_quotes = seed, calibrate, keep_quotes
+        self._parameters = (*COMMON_SETTINGS, *settings)
+        make_method(method, settings)  # Before a wrong name can replace an attribute.
+        vars(self).update(settings)
         self.make_method()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The method's own, as far as they were given."""
+        return {name: getattr(self, name) for name in self._parameters[len(COMMON_SETTINGS) :]}
 
     def make_method(self) -> Method:
         """The method with its settings, all checked."""
@@ -113,9 +126,12 @@ class Attributor:
 
     @property
     def _model(self) -> Model:
-        if "model_" not in vars(self):
-            raise WhowroteError("this Attributor is not fitted; call fit, or use whowrote.load")
-        return self.model_
+        try:
+            return self.model_
+        except AttributeError:
+            raise not_fitted(
+                "this Attributor is not fitted; call fit, or use whowrote.load"
+            ) from None
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -159,10 +175,15 @@ class Attributor:
         """Why the model gives no probabilities or matches, or None if it gives them."""
         return self._model.calibration.problem
 
+    def author_scores(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
+        """Queries x authors; higher is likelier. Texts that share a group are one query."""
+        scores = self._every_score(texts, groups).every_score
+        return np.ascontiguousarray(scores[:, : len(self.classes_)])
+
     def decision_function(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
-        """Scores, queries x authors; higher is likelier. Texts that share a group are one query."""
-        found = self._examine(as_queries(texts, groups), Question(every_score=True))
-        return np.ascontiguousarray(found.every_score[:, : len(self.classes_)])
+        """`author_scores`; or with two authors, the second's score less the first's."""
+        scores = self.author_scores(texts, groups)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
     def predict(self, texts: Column, groups: Column | None = None) -> NDArray[Any]:
         """Each query's first place, however weak. `rank` says whether it is a match."""
@@ -170,13 +191,22 @@ class Attributor:
 
     def predict_proba(self, texts: Column, groups: Column | None = None) -> NDArray[np.float64]:
         """Probabilities, queries x authors, given that the writer is a known author."""
-        found = self._examine(as_queries(texts, groups), Question(every_score=True))
+        found = self._every_score(texts, groups)
         return closed_set(found, self._model.calibration, len(self.classes_))
 
     def log10_ratios(self, texts: Column, groups: Column | None = None) -> NDArray[np.float32]:
         """Ratios before corroboration, queries x authors, with 0 where a query is not assessed."""
-        found = self._examine(as_queries(texts, groups), Question(every_score=True, thorough=True))
+        found = self._every_score(texts, groups, thorough=True)
         return every_log10_ratio(found, self._model.calibration)[:, : len(self.classes_)]
+
+    def score(self, texts: Column, authors: Column, sample_weight: Column | None = None) -> float:
+        """The share of texts whose writer comes first."""
+        predicted = self.predict(texts)
+        truths = label_array(as_list(authors, "authors", len(predicted)))
+        if sample_weight is None:
+            return float(np.mean(predicted == truths))
+        weights = as_list(sample_weight, "sample_weight", len(predicted))
+        return float(np.average(predicted == truths, weights=weights))
 
     def rank(
         self,
@@ -195,16 +225,17 @@ class Attributor:
         writer, if known, as often as `coverage`. `stranger_prior` is the share of queries that are
         expected to be by strangers. Given `suspects`, the other authors count as strangers.
         """
-        classes, places = self._model.suspects(suspects)
-        question = Question(
-            min(whole_number(top, "top", 1), len(classes)),
-            share(false_alarm, "false_alarm"),
-            share(coverage, "coverage", one=True),
-            share(stranger_prior, "stranger_prior", zero=True),
-            suspects=places,
-        )
+        model = self._model
+        among = model.suspects(suspects)
+        try:
+            question = _checked_question(top, false_alarm, coverage, stranger_prior, among)
+        except TypeError:  # An argument has no hash, so it is no number. The checks name it.
+            question = _checked_question.__wrapped__(
+                top, false_alarm, coverage, stranger_prior, among
+            )
         queries = as_queries(texts, groups)
-        return records.ranking(self._examine(queries, question), queries.ids, classes, question)
+        found = model.pipeline.examine(queries, question, thread_count(self.threads))
+        return records.ranking(found, queries.ids, among.labels, question)
 
     def stream(
         self,
@@ -299,37 +330,35 @@ class Attributor:
         with replacing(path, durable=True) as stream:
             stream.writelines(parts)
 
+    def _every_score(
+        self, texts: Column, groups: Column | None, thorough: bool = False
+    ) -> Findings:
+        places = self._model.suspects(None).places
+        question = Question(every_score=True, thorough=thorough, suspects=places)
+        return self._examine(as_queries(texts, groups), question)
+
     def _examine(self, queries: Queries, question: Question) -> Findings:
         return self._model.pipeline.examine(queries, question, thread_count(self.threads))
 
-    # What follows is scikit-learn's estimator protocol.
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_parameters" not in state:  # Pickled with a model of format 1.
+            common = {name: state[name] for name in COMMON_SETTINGS if name in state}
+            state = vars(Attributor(**common, **state.pop("settings"))) | state
+        vars(self).update(state)
 
-    def score(self, texts: Column, authors: Column) -> float:
-        """The share of texts whose writer comes first."""
-        predicted = self.predict(texts)
-        truths = label_array(as_list(authors, "authors", len(predicted)))
-        return float(np.mean(predicted == truths))
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in COMMON_SETTINGS} | self.settings
-
-    def set_params(self, **changes: Any) -> Self:
-        vars(self).update(vars(type(self)(**self.get_params() | changes)))
-        return self
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            estimator_type="classifier",
-            target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(two_d_array=False, string=True),
-        )
-
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
-        return f"Attributor({settings})"
+@lru_cache(maxsize=64, typed=True)
+def _checked_question(
+    top: int, false_alarm: float, coverage: float, stranger_prior: float, suspects: Suspects
+) -> Question:
+    """Remembered, since a caller with one comment at a time asks the same every time."""
+    return Question(
+        min(whole_number(top, "top", 1), len(suspects.labels)),
+        share(false_alarm, "false_alarm"),
+        share(coverage, "coverage", one=True),
+        share(stranger_prior, "stranger_prior", zero=True),
+        suspects=suspects.places,
+    )
 
 
 def load(path: PathLike, *, threads: int | None = None) -> Attributor:

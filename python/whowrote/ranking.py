@@ -42,7 +42,7 @@ class Ranking(Displayed):
     @cached_property
     def matches(self) -> NDArray[np.object_]:
         """The matched author, or None."""
-        matches = self.classes.astype(object)[self.indices[:, 0]]
+        matches = self.classes[self.indices[:, 0]].astype(object, copy=False)
         matches[~self.matched] = None
         return matches
 

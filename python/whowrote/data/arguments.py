@@ -8,6 +8,8 @@ import numpy as np
 
 from whowrote.data.errors import WhowroteError
 
+MOST_THREADS = 1024
+
 
 def whole_number(value: Any, name: str, minimum: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
@@ -39,6 +41,8 @@ def share(value: Any, name: str, *, zero: bool = False, one: bool = False) -> fl
 
 def thread_count(threads: int | None) -> int:
     """`threads`, or every core that this process may use."""
+    if type(threads) is int and 0 < threads <= MOST_THREADS:
+        return threads
     if threads is not None:
-        return min(whole_number(threads, "threads", 1), 1024)
+        return min(whole_number(threads, "threads", 1), MOST_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

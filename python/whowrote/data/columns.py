@@ -70,6 +70,11 @@ def place_among(labels: NDArray[Any], label: Any, kind: str) -> int:
     return int(known.index(label))
 
 
+def places_among(labels: NDArray[Any], wanted: Iterable[Any], kind: str) -> list[int]:
+    places = {label: place for place, label in enumerate(labels.tolist())}
+    return [places[one] if one in places else place_among(labels, one, kind) for one in wanted]
+
+
 def topic_codes(topics: Column | None, length: int) -> NDArray[np.int32]:
     """A code for each topic, and one of its own for each text that has none."""
     if topics is None:

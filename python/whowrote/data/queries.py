@@ -14,12 +14,14 @@ from whowrote.data.runs import run_starts
 
 def as_texts(texts: Column | Texts) -> Texts:
     """Checked, normalised texts. A lone string is one text."""
+    if type(texts) is list:
+        return Texts(texts)
     if isinstance(texts, Texts):
         return texts
     return Texts([texts] if isinstance(texts, str) else as_list(texts, "texts"))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Not frozen, which is slow to make.
 class Queries:
     """Texts in query order: query i is texts[starts[i]:starts[i + 1]]."""
 
@@ -31,7 +33,8 @@ class Queries:
 def as_queries(texts: Column | Texts, groups: Column | None = None) -> Queries:
     batch = as_texts(texts)
     if groups is None:
-        return Queries(batch, np.arange(len(batch) + 1), np.arange(len(batch)))
+        starts = np.arange(len(batch) + 1)
+        return Queries(batch, starts, starts[:-1])
     ids, codes = encode(groups, "groups", len(batch))
     return Queries(batch.take(np.argsort(codes, kind="stable")), run_starts(codes), ids)
 

@@ -71,7 +71,7 @@ def places(model: Model, authors: Sequence[Any]) -> NDArray[np.int64]:
 def scores_of(model: Model, texts: list[str], groups: list[Any] | None = None) -> NDArray[Any]:
     """Queries x authors. Another classifier's scores are summed over each group."""
     if isinstance(model, Attributor):
-        return _for_each_author(model.decision_function(texts, groups))
+        return model.author_scores(texts, groups)
     if hasattr(model, "decision_function"):
         scores = _for_each_author(np.asarray(model.decision_function(texts)))
     elif hasattr(model, "predict_proba"):

@@ -33,7 +33,7 @@ class Question(NamedTuple):
     thorough: bool = False  # Whether to mask and corroborate even where no match is near.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Findings:
     """A row a query."""
 

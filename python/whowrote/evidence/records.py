@@ -13,23 +13,26 @@ from whowrote.results.verification import Verification
 def ranking(
     found: Findings, ids: NDArray[Any], classes: NDArray[Any], question: Question
 ) -> Ranking:
-    return Ranking(
+    # A frozen dataclass's own constructor would take a fifth of the time of a call for one text.
+    rows, result = found.rows, object.__new__(Ranking)
+    vars(result).update(
         ids=ids,
         classes=classes,
         indices=found.authors,
         scores=found.scores,
         probabilities=found.probabilities,
-        unknown=found["unknown"],
-        matched=found["matched"],
-        shortlist=found["shortlist"],
-        status=found["status"],
-        removed=found["removed"],
-        doubt=found["doubt"],
-        lengths=found["length"],
+        unknown=rows["unknown"],
+        matched=rows["matched"],
+        shortlist=rows["shortlist"],
+        status=rows["status"],
+        removed=rows["removed"],
+        doubt=rows["doubt"],
+        lengths=rows["length"],
         false_alarm=question.false_alarm,
         coverage=question.coverage,
         stranger_prior=question.stranger_prior,
     )
+    return result
 
 
 def verification(

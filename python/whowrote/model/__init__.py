@@ -2,9 +2,10 @@
 
 import json
 import mmap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Set
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from numbers import Number
 from typing import Any, Self
 
 import xxhash
@@ -21,6 +22,7 @@ from whowrote.methods import make_method
 from whowrote.methods.protocol import Method, Parameters
 from whowrote.model import storage
 from whowrote.model.examples import Examples
+from whowrote.model.suspects import Suspects
 
 METHOD, GUARDS = "method/", "guards/"  # Before the names of their arrays.
 
@@ -55,18 +57,21 @@ class Model:
     def place_of(self, author: Any) -> int:
         return place_among(self.classes, author, "author")
 
-    def suspects(self, chosen: Column | None) -> tuple[NDArray[Any], tuple[int, ...] | None]:
-        """The labels of those who may be named, and their places unless they are everyone."""
+    @cached_property
+    def _choose(self) -> Callable[[tuple[Any, ...] | None], Suspects]:
+        return lru_cache(maxsize=16)(partial(Suspects.among, self.classes, self.scorer.authors))
+
+    def suspects(self, chosen: Column | None) -> Suspects:
         if chosen is None:
-            places: Sequence[int] = range(len(self.classes))
-        else:
-            names = [chosen] if isinstance(chosen, str) else as_list(chosen, "suspects")
-            if not names:
-                raise WhowroteError("suspects is empty; name one or more, or leave it out")
-            places = sorted(set(map(self.place_of, names)))
-        if len(places) == self.scorer.authors:
-            return self.classes, None
-        return self.classes[list(places)], tuple(places)
+            return self._choose(None)
+        names = [chosen] if isinstance(chosen, str | Number) else chosen
+        names = as_list(list(names) if isinstance(names, Set) else names, "suspects")
+        if not names:
+            raise WhowroteError("suspects is empty; name one or more, or leave it out")
+        try:
+            return self._choose(tuple(names))
+        except TypeError:
+            raise WhowroteError("suspects must be a list of authors' names") from None
 
     def encode(self, examples: bool | None = None) -> Iterator[bytes | memoryview]:
         labels = self.classes.tolist()

@@ -86,8 +86,8 @@ class Accounts:
 
     def save(self) -> None:
         self._database.run("DELETE FROM journal")
-        keys = self._ledger.changed()
-        rows = zip(keys, map(self._ledger.saved, keys), strict=True)
+        saved = self._ledger.saved
+        rows = ((key, saved(key)) for key in self._ledger.changed())
         self._database.run_many("REPLACE INTO accounts VALUES (?, ?)", rows)
         self._clear()
 

@@ -31,7 +31,8 @@ class Judge:
         calibration = model.calibration
         if calibration.single is None or calibration.watch is None:
             raise WhowroteError(f"this model cannot watch a feed: {calibration.problem}")
-        labels, places = model.suspects(suspects)
+        among = model.suspects(suspects)
+        labels, places = among.labels, among.places
         self.suspects: list[Any] = labels.tolist()
         self._model, self._watching, self._threads = model, calibration.watch, threads
         self._question = Question(
