@@ -323,7 +323,8 @@ def test_parquet_without_pyarrow_names_the_install_command(tmp_path, monkeypatch
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(WhowroteError, match=r'pip install "\.\[parquet\]"'):
         read(write(tmp_path, "a.parquet", "x"))
-    assert read(write(tmp_path, "a.csv", table())).texts == TEXTS
+    for name in ("plain.csv", "plain.jsonl", "dump.zst"):
+        assert read(write(tmp_path, name, VARIANTS[name])).texts == TEXTS
 
 
 def test_each_input_has_its_own_sheet_and_encoding(tmp_path, known, questioned, run):
