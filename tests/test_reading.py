@@ -372,6 +372,13 @@ def test_a_feed_gives_accounts_and_its_own_ids_or_none(tmp_path):
     assert feed("id,user,text\n9,ann,a\n") == [("ann", "9", "a")]
 
 
+def test_a_feed_keeps_a_label_when_a_namesake_comes(tmp_path, monkeypatch):
+    monkeypatch.setattr("whowrote.corpus.sources.READ_SIZE", 8)
+    path = write(tmp_path, "a.csv", "user_id,user,text\n" + "1,Sam,a\n" * 20 + "2,Sam,b\n1,Sam,c\n")
+    batches = Questions(str(path), None, ReadOptions(), "author").feed()
+    assert [name for batch in batches for name in batch.groups][-3:] == ["Sam", "Sam (2)", "Sam"]
+
+
 def test_a_corpus_shows_itself_briefly_and_escaped(tmp_path):
     corpus = read(write(tmp_path, "a.json", [{"author": "<b>", "text": "<script>"}] * 500))
     assert repr(corpus) == "<Corpus: 500 texts by 1 author>"

@@ -81,7 +81,10 @@ def _id(value: Any, wanted: Wanted) -> str | None:
 
 
 def _labels(values: list[Any], role: str, errors: dict[int, str]) -> list[str | None]:
-    if set(map(type, values)) <= {str, type(None)}:  # Then each is worked out, and held, once.
+    types = set(map(type, values))
+    if types == {str} and _are_labels(values):
+        return list(map(dict[str, Any]().setdefault, values, values))  # Each is held once.
+    if types <= {str, type(None)}:  # Then each is worked out once.
         distinct = {value: _label(value, role) for value in set(values)}
         found = list(map(distinct.__getitem__, values))
     else:
@@ -91,6 +94,13 @@ def _labels(values: list[Any], role: str, errors: dict[int, str]) -> list[str | 
             if problem:
                 errors.setdefault(row, problem)
     return [label for label, _ in found]
+
+
+def _are_labels(values: list[str]) -> bool:
+    """Whether `_label` would leave each as it is, found with no loop in Python."""
+    joined = "".join(values)
+    is_plain = joined.isascii() and "+" not in joined and ".0" not in joined
+    return is_plain and all(values) and list(map(str.strip, values)) == values
 
 
 def _label(value: Any, role: str) -> tuple[str | None, str | None]:

@@ -1,7 +1,9 @@
 """Who is who: names that stand for nobody, and two people who have one name."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import chain
+from typing import Any
 
 from whowrote.corpus.chunks import Chunk
 from whowrote.corpus.columns import PERSON_ROLES
@@ -23,55 +25,69 @@ PLACEHOLDERS = frozenset(
         "anonymous",
     )
 )
-Person = tuple[str | None, str]  # A service, and its id for someone.
+SHARED = ""  # Stands where an id would, for a name that several people had from the first.
+Person = tuple[str, str]  # A name and an id.
 
 
 def is_placeholder(name: str | None) -> bool:
     return name is not None and name.casefold() in PLACEHOLDERS
 
 
+class _Roll:
+    """The people of one service, or of tables."""
+
+    def __init__(self, ids_are_checked: bool) -> None:
+        self.ids_are_checked = ids_are_checked
+        self.names: dict[str, str] = {}  # By id: the first of a person's names.
+        self.holders: dict[str, str] = {}  # By name: the id of whoever has it as their label.
+
+    def admit(self, people: Collection[Person]) -> None:
+        for name, id in people if self.ids_are_checked else ():
+            # A table's ids, and addresses that nobody checked, only ever keep people apart.
+            if "@" not in id and self.names.get(id, id) == id:
+                self.names[id] = name
+        new: dict[str, str] = {}
+        for name, id in people:
+            name = self.names.get(id, name)
+            if name not in self.holders and new.setdefault(name, id) != id:
+                new[name] = SHARED
+        self.holders |= new
+
+    def label(self, name: str, id: str) -> str:
+        name = self.names.get(id, name)
+        if id in (self.holders[name], name):
+            return name
+        return f"{name} ({id.removeprefix(f'{name}, ')})"
+
+
 class People:
     """Labels from names and ids. A label, once given, never changes, so a feed can use them."""
 
     def __init__(self, tally: Tally) -> None:
-        self.tally = tally
-        self.names: dict[Person, str] = {}
-        self.holders = defaultdict[tuple[str | None, str], set[str]](set)
-        self.labels: dict[tuple[str | None, str | None, str | None], str | None] = {}
+        self.tally, self.rolls = tally, dict[str | None, _Roll]()
 
     def label(self, chunks: Iterable[Chunk]) -> None:
         """Replaces the chunks' names by labels, and drops their columns of ids."""
-        found = [
-            (chunk, role, chunk.columns.pop(person))
-            for chunk in chunks
-            for role, person in PERSON_ROLES.items()
-            if person in chunk.columns
-        ]
-        pairs = [dict.fromkeys(zip(c.columns[role], ids, strict=True)) for c, role, ids in found]
-        new = dict.fromkeys(
-            key
-            for (chunk, _, _), distinct in zip(found, pairs, strict=True)
-            for pair in distinct
-            if (key := (chunk.origin.service, *pair)) not in self.labels
-        )
-        known = [(s, name, id) for s, name, id in new if name and id and not is_placeholder(name)]
-        for service, name, id in known:
-            # A table's ids, and addresses that nobody checked, only ever keep people apart.
-            if service and "@" not in id and self.names.get((service, id), id) == id:
-                self.names[service, id] = name
-        for service, name, id in known:
-            self.holders[service, self.names.get((service, id), name)].add(id)
-        self.labels |= {key: key[1] for key in new} | {key: self._label(*key) for key in known}
-        for (chunk, role, ids), distinct in zip(found, pairs, strict=True):
-            labels = {pair: self.labels[(chunk.origin.service, *pair)] for pair in distinct}
-            if any(label != name for (name, _), label in labels.items()):
-                chunk.columns[role] = [
-                    labels[p] for p in zip(chunk.columns[role], ids, strict=True)
-                ]
+        found = defaultdict[str | None, list[tuple[Chunk, str, Any]]](list)
+        for chunk in chunks:
+            for role, person in PERSON_ROLES.items():
+                if person in chunk.columns:
+                    found[chunk.origin.service].append((chunk, role, chunk.columns.pop(person)))
+        for service, columns in found.items():
+            pairs = (zip(chunk.columns[role], ids, strict=True) for chunk, role, ids in columns)
+            changes = self._changes(service, dict.fromkeys(chain.from_iterable(pairs)))
+            for chunk, role, ids in columns if changes else ():
+                names = chunk.columns[role]
+                chunk.columns[role] = list(map(changes.get, zip(names, ids, strict=True), names))
 
-    def _label(self, service: str | None, name: str, id: str) -> str:
-        name = self.names.get((service, id), name)
-        if len(self.holders[service, name]) == 1 or id == name:
-            return name
-        self.tally.remark('people who share a name are told apart by their ids, as in "Sam (12)"')
-        return f"{name} ({id.removeprefix(f'{name}, ')})"
+    def _changes(self, service: str | None, pairs: Iterable[tuple[Any, Any]]) -> dict[Person, str]:
+        """The labels that are not just the name."""
+        people = [(name, id) for name, id in pairs if name and id and not is_placeholder(name)]
+        roll = self.rolls.setdefault(service, _Roll(ids_are_checked=service is not None))
+        roll.admit(people)
+        changes = {p: label for p in people if (label := roll.label(*p)) != p[0]}
+        if any(label != roll.names.get(id) for (_, id), label in changes.items()):
+            self.tally.remark(
+                'people who share a name are told apart by their ids, as in "Sam (12)"'
+            )
+        return changes
