@@ -139,7 +139,8 @@ class Section:
 def _is_fragment(habit: Habit) -> bool:
     """Letters from inside a word tell a reader least."""
     before, match, after = habit.seen or ("", "", "")
-    return match.isalpha() and (before[-1:].isalpha() or after[:1].isalpha())
+    edges = (before[-1:] + match[:1], match[-1:] + after[:1])
+    return match.replace(" ", "").isalpha() and any(len(e) == 2 and e.isalpha() for e in edges)
 
 
 def _share(count: Count | None) -> float:
