@@ -152,3 +152,10 @@ def test_a_bad_instruction_set_is_not_blamed_on_the_model(saved, run, monkeypatc
     assert status == 2
     assert "WHOWROTE_ISA must be" in err
     assert "damaged" not in err
+
+
+def test_a_saved_model_can_be_told_to_judge_quotes(saved, questioned):
+    text = f"> {questioned.texts[0]}\n\n{questioned.texts[1]}"
+    usual, keeping = (whowrote.load(saved, keep_quotes=keep).rank(text) for keep in (None, True))
+    assert usual.notes == ["quoted replies were left out"]
+    assert keeping.lengths[0] > usual.lengths[0]

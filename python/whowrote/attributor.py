@@ -16,6 +16,7 @@ from whowrote.data.corpus import Corpus
 from whowrote.data.errors import WhowroteError
 from whowrote.data.estimator import Estimator, not_fitted
 from whowrote.data.files import PathLike, replacing
+from whowrote.data.progress import working
 from whowrote.data.queries import Queries, as_one_query, as_queries
 from whowrote.data.training import Training
 from whowrote.evidence import records
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from whowrote.watching import Watch
 
 COMMON_SETTINGS = ("method", "language", "threads", "seed", "calibrate", "keep_quotes")
+MANY_TEXTS = 50_000  # A judgement: a progress bar starts a thread, which fewer are not worth.
 
 
 class Attributor(Estimator):
@@ -119,9 +121,10 @@ class Attributor(Estimator):
 
         method = self.make_method()
         classes, given = self._known(texts, authors, topics, dates, population)
-        self.model_ = learn(
-            self.method, method, given, classes, bool(self.calibrate), bool(self.keep_quotes)
-        )
+        with working(f"Learning from {len(given.texts):,} texts"):
+            self.model_ = learn(
+                self.method, method, given, classes, bool(self.calibrate), bool(self.keep_quotes)
+            )
         return self
 
     @property
@@ -225,8 +228,7 @@ class Attributor(Estimator):
         writer, if known, as often as `coverage`. `stranger_prior` is the share of queries that are
         expected to be by strangers. Given `suspects`, the other authors count as strangers.
         """
-        model = self._model
-        among = model.suspects(suspects)
+        among = self._model.suspects(suspects)
         try:
             question = _checked_question(top, false_alarm, coverage, stranger_prior, among)
         except TypeError:  # An argument has no hash, so it is no number. The checks name it.
@@ -234,8 +236,9 @@ class Attributor(Estimator):
                 top, false_alarm, coverage, stranger_prior, among
             )
         queries = as_queries(texts, groups)
-        found = model.pipeline.examine(queries, question, thread_count(self.threads))
-        return records.ranking(found, queries.ids, among.labels, question)
+        return records.ranking(
+            self._examine(queries, question), queries.ids, among.labels, question
+        )
 
     def stream(
         self,
@@ -338,7 +341,11 @@ class Attributor(Estimator):
         return self._examine(as_queries(texts, groups), question)
 
     def _examine(self, queries: Queries, question: Question) -> Findings:
-        return self._model.pipeline.examine(queries, question, thread_count(self.threads))
+        pipeline, threads = self._model.pipeline, thread_count(self.threads)
+        if queries.starts[-1] < MANY_TEXTS:
+            return pipeline.examine(queries, question, threads)
+        with working(f"Judging {len(queries.texts):,} texts"):
+            return pipeline.examine(queries, question, threads)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_parameters" not in state:  # Pickled with a model of format 1.
@@ -361,9 +368,18 @@ def _checked_question(
     )
 
 
-def load(path: PathLike, *, threads: int | None = None) -> Attributor:
-    """Open a saved model. Nothing in the file is run."""
+def load(
+    path: PathLike, *, threads: int | None = None, keep_quotes: bool | None = None
+) -> Attributor:
+    """Open a saved model. Nothing in the file is run.
+
+    `keep_quotes` says whether questioned texts' quoted replies are judged, if not as it was fitted.
+    """
     model = Model.decode(storage.read_file(path), path)
+    if keep_quotes is not None:
+        model = replace(
+            model, guards=replace(model.guards, keep_quotes=flag(keep_quotes, "keep_quotes"))
+        )
     saved = model.provenance
     attributor = Attributor(
         saved["method"],

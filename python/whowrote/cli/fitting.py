@@ -94,9 +94,9 @@ class Fitting:
         """The saved model at `known`, or one fitted to the corpus there."""
         if not is_model(known):
             return self.fit(known, reading)
-        model = load(known, threads=self.threads)
+        model = load(known, threads=self.threads, keep_quotes=reading.keep_quotes or None)
         given = self.given() | {"population": self.population}
-        for name, value in (given | ({"keep_quotes": True} if reading.keep_quotes else {})).items():
+        for name, value in given.items():
             if model.get_params().get(name) != value:
                 option = name.replace("_", "-")
                 raise WhowroteError(f"{known}: --{option} cannot change a saved model; fit again")

@@ -50,7 +50,9 @@ class Model:
     def digest(self) -> str:
         """Equal for models that were fitted alike, whether or not they have been saved."""
         learnt = json.dumps(
-            [self.provenance, asdict(self.calibration)], default=str, sort_keys=True
+            [self.provenance, asdict(self.calibration), self.guards.keep_quotes],
+            default=str,
+            sort_keys=True,
         )
         return xxhash.xxh3_64_hexdigest(learnt.encode())
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from whowrote.data.columns import Column
 from whowrote.data.files import PathLike
+from whowrote.data.progress import steps
 from whowrote.model import Model
 from whowrote.results.alerts import Alerts
 from whowrote.watching.accounts import Accounts
@@ -56,7 +57,7 @@ class Watch:
         with self._transaction() as held:
             self._log.mark_delivered(self._handed_over)
             alerts = self._log.undelivered()
-            for batch, names in batches:
+            for batch, names in steps(batches, "Watching") if len(batches) > 1 else batches:
                 intake = held.add(batch, question)
                 alerts += self._judge.raise_alerts(intake, names, held, self._log)
                 if intake.replayed < len(names) or len(intake.looks):
