@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 WERROR ?= OFF
 NATIVE := $(shell find cpp cmake -type f) CMakeLists.txt
+PACKAGE := $(shell find python -type f -not -name '*.pyc')
 
-.PHONY: build demo test lint format sanitize package
+.PHONY: build demo test lint format sanitize package lowest
 
 build: .venv/.built
 
@@ -37,12 +38,25 @@ sanitize: build .venv/.test
 		PYTHONPATH=build/sanitized:$$(echo .venv/lib/python*/site-packages) \
 		$(BIN)/python -S -m pytest --capture=sys -q -m "not external" tests
 
-# From the sdist to a wheel, to a clean environment outside the checkout.
-package: .venv/.build
+# From the sdist to a wheel, to a clean environment outside the checkout, which must do the common
+# jobs with no extras.
+package: dist/.built
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && $(PYTHON) -m venv "$$home" && \
+		"$$home/bin/pip" install --quiet dist/*.whl && cd "$$home" && \
+		PYTHONPATH="$(CURDIR)" bin/python -m tests.default_install
+
+# The tests, on that wheel and the lowest version of each library that pyproject.toml allows.
+lowest: dist/.built
+	$(PYTHON) -m venv --without-pip build/lowest
+	$(BIN)/python -m tools.lowest_versions >build/lowest/versions.txt
+	$(BIN)/pip --python build/lowest install --quiet --group test -r build/lowest/versions.txt
+	$(BIN)/pip --python build/lowest install --quiet --force-reinstall --no-deps dist/*.whl
+	WHOWROTE_SHARED=none build/lowest/bin/python -m pytest -q -p no:cacheprovider -m "not external"
+
+dist/.built: .venv/.build $(NATIVE) $(PACKAGE)
 	rm -rf dist
 	$(BIN)/python -m build --outdir dist . >/dev/null
-	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && $(PYTHON) -m venv "$$home" && \
-		"$$home/bin/pip" install --quiet dist/*.whl && cd "$$home" && bin/whowrote demo --report demo.html
+	touch $@
 
 .venv/.created:
 	$(PYTHON) -m venv .venv

@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import whowrote
 from benchmarks.common import CORPORA, histories, load, peak_memory, pool, show
 from whowrote import Corpus
+from whowrote.linking import Links
 
 ACCOUNT_LENGTH = 500
 
@@ -164,7 +165,7 @@ def scale() -> None:
 
 
 def blocking() -> None:
-    def pairs(links: whowrote.linking.Links) -> set[tuple[str, str]]:
+    def pairs(links: Links) -> set[tuple[str, str]]:
         return set(zip(links.first.tolist(), links.second.tolist(), strict=True))
 
     rows = []

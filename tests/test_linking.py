@@ -216,3 +216,19 @@ def test_chance_counts_the_scores_of_a_known_tail():
     np.testing.assert_allclose(chance.expected(scores[ranks]), ranks, rtol=0.2)
     wanted = np.array([1e-6, 0.25, 20, 5000])
     np.testing.assert_allclose(chance.expected(chance.score_at(wanted)), wanted, rtol=0.01)
+
+
+@pytest.mark.parametrize(
+    "text_of",
+    [
+        lambda n: chr(0x1F400 + n) * 120,
+        lambda n: " ".join(str(n * 7919 + i) for i in range(60)),
+        lambda n: chr(0x4E00 + n) * 120,
+        lambda n: "".join(random.Random(n).choices("ab ", k=200)),
+    ],
+)
+def test_accounts_with_no_words_in_common_are_not_linked(text_of):
+    links = link([text_of(n) for n in range(30)], range(30))
+    assert np.isfinite(links.scores).all()
+    assert len(links.queue()) == 0
+    assert np.isnan(links.recall())

@@ -37,7 +37,7 @@ def argument_faults(place: str, stub: ast.Module | ast.ClassDef, built: object) 
         elif signatures := SIGNATURE.findall(member.__doc__ or ""):
             bound = [[a for a in ARGUMENT.findall(found) if a != "self"] for found in signatures]
             declared = [a.arg for a in (*node.args.args, *node.args.kwonlyargs) if a.arg != "self"]
-            if declared not in bound and not node.args.posonlyargs:
+            if declared not in bound:
                 yield f"{name}: the stub names {declared}, and the binding {bound[0]}"
 
 

@@ -37,7 +37,7 @@ EVERYDAY_SHARE, FEWEST_USERS = 0.01, 4
 FEWEST_HABITS = 12
 # The witnesses see the pairs among their nearest, and among so many of the busier accounts.
 NEAREST, ONLOOKERS = isolation.MOST_PEERS, 400
-PAIRS_AT_ONCE = 2500
+PAIRS_AT_ONCE = 1500  # With all those, they stay within the witness's 65,536 authors.
 
 
 class Testimony(NamedTuple):
