@@ -19,6 +19,8 @@ from whowrote import Attributor, Corpus, metrics
 Histories = dict[str, list[str]]
 
 TASKS = ("forum900", "blogs200", "german")
+# Of these, only the accounts with a hundred comments or more are watched.
+PROLIFIC = ("tweets200", "ru-tweets-abroad", "en-gitter", "en-congress")
 BANNED, COMMENTS, LISTS = 20, 10, 10
 
 
@@ -131,10 +133,11 @@ def whole_histories(name: str) -> Histories:
     return found
 
 
-def long_accounts(tasks: list[str], fewest: int = 100, kept: int = 50) -> None:
-    """Prolific newcomers post all that they wrote. The model has a few texts of each member."""
+def innocents(tasks: list[str], kept: int = 50) -> None:
+    """Newcomers post all that they wrote. The model has the first texts of each member."""
     rows = []
-    for name in tasks or ("tweets200", "ru-tweets-abroad", "en-gitter", "en-congress"):
+    for name in tasks or (*PROLIFIC, "en-usenet", "en-wikitalk"):
+        fewest = 100 if name in PROLIFIC else 1
         texts, draw = whole_histories(name), random.Random(0)
         names = draw.sample(sorted(texts), len(texts))
         known = {author: texts[author][:kept] for author in names[: min(len(names) // 2, 300)]}
@@ -190,7 +193,7 @@ def speed(sizes: list[str]) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (search, evaders, one_suspect, long_accounts, speed)}
+    parts = {part.__name__: part for part in (search, evaders, one_suspect, innocents, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="by default, all")
     parser.add_argument("cases", nargs="*", help="corpora; or for speed, COMMENTS/ACCOUNTS")
