@@ -1,5 +1,12 @@
 #include "models/dlib_training.hpp"
 
+// These two read an installed dlib's configuration. Its BLAS would need linking, and would round
+// differently from one machine to the next.
+#include <dlib/assert.h>
+#include <dlib/test_for_odr_violations.h>
+#undef DLIB_USE_BLAS
+#undef DLIB_USE_LAPACK
+
 #include <dlib/optimization/optimization_solve_qp3_using_smo.h>
 #include <dlib/svm/svm_c_linear_dcd_trainer.h>
 

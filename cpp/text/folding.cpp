@@ -25,7 +25,7 @@ constexpr Chars kOriginals = U"abeekmhopctyxiijshdaabeeikmvooptuxag";
 static_assert(kLookAlikes.size() == kOriginals.size());
 
 // What a character adds to a word: a plain letter, nothing, or one of these.
-enum : char32_t { kNothing = 0, kGap = 1, kAlone = 2, kSharpS = 3 };
+constexpr char32_t kNothing = 0, kGap = 1, kAlone = 2, kSharpS = 3;
 constexpr char32_t kFromDigit = 1u << 30;
 
 char32_t role_of(char32_t c) {
