@@ -6,8 +6,9 @@ import gzip
 import json
 import random
 import tempfile
+import textwrap
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -154,6 +155,36 @@ def innocents(tasks: list[str], kept: int = 50) -> None:
     show(f"Innocent accounts ever flagged, with {BANNED} suspects", header, rows)
 
 
+TRAITS: dict[str, Callable[[str], str]] = {
+    "none": str,
+    "a footer": lambda text: f"{text}\n\nPosted from my phone, so excuse the typos",
+    "a slogan": lambda text: text + " Read the minutes and follow the money!" * (len(text) % 2),
+    "capitals": str.upper,
+    "curly apostrophes": lambda text: text.replace("'", "’"),
+    "an emoji": lambda text: f"{text} 🌻",
+    "wrapped lines": lambda text: textwrap.fill(text, 60),
+}
+
+
+def traits(tasks: list[str], fits: int = 3) -> None:
+    """A suspect is the only member with a trait, and every newcomer has it too: the worst case."""
+    rows = []
+    for task in tasks or ("blogs200",):
+        known, flagged = histories(task, "known"), defaultdict(list)
+        for seed in range(fits):
+            names = random.Random(seed).sample(sorted(known), len(known))
+            members, newcomers = names[::2], names[1::2]
+            planted = dict(zip(members, TRAITS.items(), strict=False))
+            changed = {name: list(map(add, known[name])) for name, (_, add) in planted.items()}
+            model = fitted(known | changed, members)
+            for suspect, (trait, add) in planted.items():
+                feed = corpus_of({name: map(add, known[name]) for name in newcomers}, newcomers)
+                alerts = first_alerts(model, [suspect], feed, 0.01)
+                flagged[trait].append(len(alerts) / len(newcomers))
+        rows.append((task, *map(np.mean, flagged.values())))
+    show("Newcomers who share a trait with the one suspect, ever flagged", ("", *TRAITS), rows)
+
+
 def write_feed(path: Path, comments: int, accounts: int) -> Path:
     """Tweets dealt out at random, which is the worst order for the state."""
     texts, draw = load("stream", "tweets").texts, random.Random(0)
@@ -193,7 +224,9 @@ def speed(sizes: list[str]) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (search, evaders, one_suspect, innocents, speed)}
+    parts = {
+        part.__name__: part for part in (search, evaders, one_suspect, innocents, traits, speed)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="by default, all")
     parser.add_argument("cases", nargs="*", help="corpora; or for speed, COMMENTS/ACCOUNTS")

@@ -369,3 +369,19 @@ def test_damaged_accounts_work_or_are_refused():
         except WhowroteError:
             outcomes.add("refused")
     assert outcomes == {"worked", "refused"}
+
+
+def test_a_huge_ratio_needs_a_surer_witness(model, monkeypatch):
+    examine = Judge._examine
+
+    def with_figures(strength, support):
+        def changed(judge, *arguments):
+            found = examine(judge, *arguments)
+            found["strength"][:], found["support"][:] = strength, support
+            return found
+
+        monkeypatch.setattr(Judge, "_examine", changed)
+        with model.watch("w001") as watch:
+            return len(watch.update(written_by(1, 12), ["new"] * 12))
+
+    assert [with_figures(*pair) for pair in ((4, 0.1), (9, 0.1), (9, 2))] == [1, 0, 1]

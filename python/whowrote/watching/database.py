@@ -60,7 +60,7 @@ class Database:
             # The lock is then held until the connection closes, or its process dies.
             self.run("PRAGMA locking_mode = EXCLUSIVE")
             # Of the sizes timed, a good one for both large batches and single comments.
-            self.run("PRAGMA page_size = 16384")
+            self.run("PRAGMA page_size = 8192")
         with self.transaction():
             if self.value("SELECT count(*) FROM sqlite_master") == 0:
                 self._create(path, model_digest)

@@ -22,6 +22,10 @@ from whowrote.watching.alert_log import AlertLog, alert_id
 
 # So many of the accounts last flagged for a suspect are searched for copied text. A judgement.
 COPIED_ACCOUNTS = 8
+# A shared trait gives a huge ratio at every look, so the witness alone would face them all. Past
+# this log10 ratio it must find more, in standard deviations. Chosen on training corpora with traits
+# planted in them, where it halves those alerts and loses under 1% of the true ones.
+SUSPICIOUS_RATIO, DEMAND_PER_TENFOLD, MOST_DEMAND = 5, 0.4, 1.5
 
 
 class Judge:
@@ -97,7 +101,11 @@ class Judge:
 
     def _suffices(self, found: Findings, number: int, characters: int) -> bool:
         needed = self._threshold + self._watching.surcharge(characters)
-        return bool(found["matched"][number] and found["strength"][number] > needed)
+        matched, strength, support = (
+            found[name][number] for name in ("matched", "strength", "support")
+        )
+        demand = min(DEMAND_PER_TENFOLD * (strength - SUSPICIOUS_RATIO), MOST_DEMAND)
+        return bool(matched and strength > needed and support >= demand)
 
     def _own_words(self, texts: list[str], sources: list[str]) -> Prepared:
         """The texts without what is copied from `sources`, which is all that `removed` tells."""
