@@ -40,7 +40,7 @@ def test_models_of_format_1_still_open_and_answer_alike(method):
     ranking = model.rank(expected["texts"], expected["groups"], top=3)
     for name, values in expected[method].items():
         # The guards may lower what is believed of a query, but they never change its order.
-        rows = slice(None) if name in ("authors", "scores", "shortlist") else ranking.doubt == 0
+        rows = slice(None) if name in ("authors", "scores") else ranking.doubt == 0
         found, saved = getattr(ranking, name), np.array(values, object).reshape(len(ranking), -1)
         assert np.ravel(found[rows]).tolist() == pytest.approx(
             saved[rows].ravel().tolist(), abs=1e-4

@@ -46,6 +46,8 @@ py::dict learn(const TextBatch& batch, const Starts& starts, std::size_t peers,
                         "passages"_a = to_array(std::move(found.screen.passages)),
                         "reaches"_a = to_array(std::move(found.witness.reaches)),
                         "alphabet"_a = to_array(std::move(found.witness.alphabet)),
+                        "vocabulary"_a = to_array(std::move(found.vocabulary.bits)),
+                        "usual"_a = to_array(std::vector{found.vocabulary.usual}),
                         **named("habits", std::move(found.witness.habits)),
                         **named("pairs", std::move(found.pairs)));
   const py::dict profiles(

@@ -16,6 +16,9 @@ Postings postings(const py::dict& arrays, const std::string& name) {
 
 Pipeline open(const Scorer& scorer, const py::dict& arrays, float familiarity, bool keep_quotes,
               bool orders_raw_text) {
+  const auto usual = borrow<float>(arrays, "usual");
+  const auto vocabulary = borrow<std::uint64_t>(arrays, "vocabulary");
+  require(usual.size() == 1 && !vocabulary.empty(), "the model's vocabulary is damaged");
   const Pipeline pipeline{.scorer = scorer,
                           .preparation = {&html_entities(), keep_quotes},
                           .orders_raw_text = orders_raw_text,
@@ -23,6 +26,7 @@ Pipeline open(const Scorer& scorer, const py::dict& arrays, float familiarity, b
                                      borrow<std::uint32_t>(arrays, "passages"), familiarity},
                           .boilerplate = postings(arrays, "boilerplate"),
                           .pairs = postings(arrays, "pairs"),
+                          .vocabulary = {vocabulary, usual[0]},
                           .witness = {postings(arrays, "habits"), borrow<float>(arrays, "reaches"),
                                       borrow<std::uint32_t>(arrays, "alphabet")},
                           .demands = borrow<float>(arrays, "demands")};
@@ -65,7 +69,7 @@ py::dict account(const Pipeline& pipeline, const TextBatch& batch, std::size_t a
 
 void bind(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Finding, length, unknown, log10_ratio, focus_score, strength, support,
-                       shortlist, status, removed, doubt, matched, pooled);
+                       discount, shortlist, status, removed, doubt, matched, pooled);
   py::class_<Limits>(module, "Limits")
       .def(py::init<float, float, float>(), "amount"_a, "shortlist_gap"_a, "threshold"_a);
   py::class_<Standard>(module, "Standard")

@@ -49,10 +49,26 @@ void Assessor::withdraw(Status status, const Answer& answer) const {
 
 void Assessor::lower(Claim& claim, float most, const Answer& answer) const {
   if (claim.probability() <= most) return;
-  claim.known = most / claim.share;
-  const float before = std::exchange(answer.finding.unknown, unknown(claim.known));
+  Finding& found = answer.finding;
+  // What a stranger can share, another suspect can too, so both factors fall.
+  const float even = 1.0f / suspect_count_;
+  const float share = std::min(claim.share, std::max({std::sqrt(most), most / claim.known, even}));
+  const float kept = share < claim.share ? (share - even) / (claim.share - even) : 1;
+  claim = {claim.author, most / share, share};
+  found.discount = 1 - kept * (1 - found.discount);
+  const float before = std::exchange(found.unknown, unknown(claim.known));
   for (float& probability : answer.probabilities)
-    probability *= (1 - answer.finding.unknown) / (1 - before);
+    probability = std::lerp(even, probability / (1 - before), kept) * (1 - found.unknown);
+  // The shortlist reaches as far as it would if first place had led by no more than this.
+  if (kept < 1) {
+    const float lead = std::min(others_ * share / (1 - share), 1.0f);
+    widen(suspects_odds().count_at_least(least_odds_ * lead), answer);
+  }
+}
+
+void Assessor::widen(std::size_t shortlist, const Answer& answer) const {
+  std::int32_t& size = answer.finding.shortlist;
+  size = std::max(size, static_cast<std::int32_t>(std::min(shortlist, suspect_count_)));
 }
 
 Claim Assessor::assess(const Query& query, std::span<const float> row, const Answer& answer) {
@@ -101,10 +117,12 @@ Claim Assessor::assess(const Query& query, std::span<const float> row, const Ans
   found.unknown = unknown(claim.known);
 
   // The gap is measured from first place among all authors, as it was calibrated.
-  const Softmax& odds = request_.suspects ? suspects_softmax_ : softmax_;
+  const Softmax& odds = suspects_odds();
   const float reach = limits.shortlist_gap - summary.sharpness * (summary.best - suspects[place]);
-  found.shortlist = static_cast<std::int32_t>(odds.count_at_least(std::min(
-      exp_negative(-std::max(reach, 0.0f)), request_.shortlist_probability * (1 + others))));
+  others_ = others;
+  least_odds_ =
+      std::min(exp_negative(-std::max(reach, 0.0f)), request_.shortlist_probability * (1 + others));
+  found.shortlist = static_cast<std::int32_t>(odds.count_at_least(least_odds_));
   for (std::size_t i = 0; i < answer.authors.size(); ++i) {
     answer.probabilities[i] = odds.odds()[answer.authors[i]] * claim.share * (1 - found.unknown);
   }

@@ -23,20 +23,25 @@ class Assessor {
 
   Claim assess(const Query& query, std::span<const float> row, const Answer& answer);
 
-  // Moves probability from the suspects to `unknown`, until the claim's is at most `most`.
+  // Moves probability to the other suspects and to `unknown`, until the claim's is at most `most`.
   void lower(Claim& claim, float most, const Answer& answer) const;
+  void widen(std::size_t shortlist, const Answer& answer) const;
   // Leaves the bare ranking.
   void withdraw(Status status, const Answer& answer) const;
 
  private:
   std::span<const float> suspects_of(std::span<const float> row);
   float unknown(float known) const;
+  const Softmax& suspects_odds() const { return request_.suspects ? suspects_softmax_ : softmax_; }
 
   const Request& request_;
   const std::size_t suspect_count_;
   ScoreTable suspects_;
   TopAuthors top_;
   Softmax softmax_, suspects_softmax_;
+  // Of the query that was last assessed: the odds of all but first place, and of the shortlist's
+  // end.
+  float others_ = 0, least_odds_ = 0;
 };
 
 }  // namespace whowrote

@@ -8,21 +8,26 @@
 
 namespace whowrote {
 
+// From 0 for no words toward 1 for many.
+inline float fullness(std::size_t words) {
+  constexpr float kHalfWay = 170;
+  return words / (words + kHalfWay);
+}
+
 // What the witness must find, in standard deviations. `benchmarks.witness` measures it: on held-out
 // known text of several corpora, about one stranger in a hundred passes it for a given suspect.
 // It is lower for a short text, of which the lost passage is more.
 inline float witness_bar(std::size_t words, std::size_t authors) {
-  constexpr float kShort = 1.0f, kLong = 2.7f, kHalfWayWords = 170;
+  constexpr float kShort = 0.9f, kLong = 2.5f;
   // The deviation of few authors is uncertain, which widens the tail as it does Student's t.
   constexpr float kFewAuthors = 2;
-  return (kShort + (kLong - kShort) * words / (words + kHalfWayWords)) *
-         (1 + kFewAuthors / authors);
+  return std::lerp(kShort, kLong, fullness(words)) * (1 + kFewAuthors / authors);
 }
 
 struct Corroboration {
   float support;  // How far the witness is above its bar; a match needs 0 or more.
   Doubt doubt;    // Why it is not.
-  bool is_apart;  // The author has no comparable population.
+  bool is_apart;  // The author, or the query, has no comparable population.
 
   // A stranger shares a trait with the suspect too often for any ratio to be far above what the
   // witness alone supports. At the bar that is about 10; the rest is a judgement.
@@ -34,11 +39,15 @@ struct Corroboration {
 
 // `demand` is what the witness must find for this author beyond its bar, or infinite.
 inline Corroboration corroborate(const Testimony& testimony, std::size_t authors, float demand,
-                                 float caution) {
+                                 float caution, bool is_foreign) {
   // A passage of ordinary luck is worth about this much; see witness_bar.
   constexpr float kOrdinaryPassage = 1.3f;
-  const bool is_apart = !std::isfinite(demand);
-  const float bar = witness_bar(testimony.words, authors) + caution + (is_apart ? 0 : demand);
+  const bool is_apart = is_foreign || !std::isfinite(demand);
+  // A genre that is shared tells more as a text grows. These were chosen with the demands.
+  constexpr float kOfShort = 0.6f, kOfLong = 2.1f;
+  const float extra =
+      is_apart ? 0 : demand * std::lerp(kOfShort, kOfLong, fullness(testimony.words));
+  const float bar = witness_bar(testimony.words, authors) + caution + extra;
   const float support = testimony.without_passage - bar;
   const Doubt doubt = support >= 0                                ? Doubt::kNone
                       : testimony.whole - kOrdinaryPassage >= bar ? Doubt::kOnePhrase

@@ -68,6 +68,7 @@ struct Finding {
   float unknown, log10_ratio, focus_score;
   float strength;  // What was held against the threshold.
   float support;   // As in Corroboration: minus infinity for an author apart, and NaN if not asked.
+  float discount;  // The share of the suspects' probability that the guards spread evenly.
   std::int32_t shortlist;
   std::uint8_t status, removed, doubt;
   bool matched, pooled;

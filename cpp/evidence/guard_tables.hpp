@@ -4,6 +4,7 @@
 #include "evidence/profiles.hpp"
 #include "evidence/screen.hpp"
 #include "evidence/witness.hpp"
+#include "evidence/wording.hpp"
 
 namespace whowrote {
 
@@ -11,7 +12,11 @@ namespace whowrote {
 struct GuardTables {
   GuardTables(const Queries& authors, std::size_t peers, const Workers& workers) {
     const std::function<void()> jobs[] = {
-        [&] { witness = build_witness(authors, peers, workers); },
+        [&] {
+          Wording wording(authors, peers, workers);
+          witness = build_witness(wording.authors(), peers, workers);
+          vocabulary = std::move(wording.vocabulary);
+        },
         [&] { pairs = index_pairs(authors.texts, workers); },
         [&] { profiles = count_profiles(authors, peers, workers); },
         [&] { screen = build_screen(authors.texts, workers); }};
@@ -21,6 +26,7 @@ struct GuardTables {
   ScreenTablesOf<LargeVector> screen;
   OwnedPostings pairs;
   WitnessTablesOf<LargeVector> witness;
+  VocabularyOf<LargeVector> vocabulary;
   Profiles profiles;
 };
 

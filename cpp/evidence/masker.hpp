@@ -1,7 +1,8 @@
-// The stage that takes boilerplate and passages of known text out of a query.
+// The stage that takes boilerplate, quotations and passages of known text out of a query.
 #pragma once
 
 #include "evidence/passages.hpp"
+#include "evidence/pipeline.hpp"
 #include "evidence/query.hpp"
 
 namespace whowrote {
@@ -9,14 +10,14 @@ namespace whowrote {
 // One thread's masker.
 class Masker {
  public:
-  Masker(const Postings& boilerplate, const Postings& pairs, TextStore& store)
-      : boilerplate_(boilerplate), passages_(pairs), store_(store) {}
+  Masker(const Pipeline& pipeline, TextStore& store)
+      : pipeline_(pipeline), passages_(pipeline.pairs), store_(store) {}
 
   // Returns what it took out. A query that has nothing else keeps its texts, and is a copy.
   std::uint8_t mask(Query& query);
 
  private:
-  Postings boilerplate_;
+  const Pipeline& pipeline_;
   PassageFinder passages_;
   TextStore& store_;
   Decoder decode_;

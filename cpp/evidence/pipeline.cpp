@@ -91,12 +91,14 @@ class Examiner {
     found.strength = std::min(found.strength, rest.strength);
     if (!stands || (found.matched && !rest.matched)) doubt(Doubt::kRepeatedText, claim, answer);
     assessor_.lower(claim, std::max(kEvenOdds, left.probability()), answer);
+    // The writer may be any of those whom the rest points to.
+    if (found.doubt) assessor_.widen(rest.shortlist + !stands, answer);
   }
 
   void corroborate(const Query& query, Claim& claim, const Answer& answer) {
     const Corroboration result = whowrote::corroborate(
         witness_.testify(query.texts, claim.author), pipeline_.scorer.authors(),
-        pipeline_.demands[claim.author], request_.caution);
+        pipeline_.demands[claim.author], request_.caution, query.is_foreign);
     Finding& found = answer.finding;
     found.support = result.is_apart ? kLowest : result.support;
     if (!request_.single) return;
@@ -149,8 +151,10 @@ Account Pipeline::account(Texts texts, std::size_t author) const {
   QueryReader reader(*this);
   reader.own_words({&query, 1}, true);
   const Testimony testimony = Witness(witness).testify(query.texts, author);
-  Account found{
-      {}, query.removed, testimony, corroborate(testimony, scorer.authors(), demands[author], 0)};
+  Account found{{},
+                query.removed,
+                testimony,
+                corroborate(testimony, scorer.authors(), demands[author], 0, query.is_foreign)};
   Decoder decode;
   for (const Text& text : query.texts) found.texts.emplace_back(decode(text));
   return found;

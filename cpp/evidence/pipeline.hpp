@@ -8,6 +8,7 @@
 #include "evidence/finding.hpp"
 #include "evidence/screen.hpp"
 #include "evidence/turns.hpp"
+#include "evidence/vocabulary.hpp"
 #include "models/scorer.hpp"
 #include "text/preparation.hpp"
 
@@ -37,6 +38,7 @@ struct Pipeline {
   bool orders_raw_text;
   ScreenTables screen;
   Postings boilerplate, pairs;
+  Vocabulary vocabulary;
   WitnessTables witness;
   std::span<const float> demands;  // For each author; see `corroborate`.
 

@@ -18,6 +18,7 @@ struct Query {
   std::uint8_t removed = 0;
   bool has_known_passage = false;
   bool is_masked = false;
+  bool is_foreign = false;  // To the known authors; known once it is masked.
 
   void reset(Texts given) {
     *this = {std::move(texts)};

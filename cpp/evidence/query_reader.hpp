@@ -12,9 +12,7 @@ using Copying = Screener::Copying;
 class QueryReader {
  public:
   explicit QueryReader(const Pipeline& pipeline)
-      : prepare_(pipeline.preparation),
-        screener_(pipeline.screen),
-        masker_(pipeline.boilerplate, pipeline.pairs, store_) {}
+      : prepare_(pipeline.preparation), screener_(pipeline.screen), masker_(pipeline, store_) {}
 
   QueryReader(const QueryReader&) = delete;
 

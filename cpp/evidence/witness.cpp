@@ -10,11 +10,10 @@ namespace {
 // A habit weighs log(1 + uses / k), where k is kSmoothing plus its uses in so many average authors'
 // text. These were chosen on held-out known text of forums, chats and tweets, where they matter
 // little.
-constexpr float kSmoothing = 0.3f, kPriorAuthors = 2;
+constexpr float kSmoothing = 0.3f, kPriorAuthors = 4;
+// No one word, such as a subject's, weighs more than this.
+constexpr float kMostWeight = 1;
 constexpr float kWeightUnit = 1.0f / 2048;
-// A word in so many of an author's texts, and this share of them, that is so many times as rare in
-// the others' is a tag or a template. These are judgements.
-constexpr float kFewestConstant = 5, kConstantShare = 0.4f, kDistinctive = 20;
 // The passage that is lost is a quarter of the words, within these limits. A judgement.
 constexpr std::size_t kShortestPassage = 4, kLongestPassage = 12;
 
@@ -27,7 +26,7 @@ template <class Visit>
 void for_each_habit(Chars text, std::span<const Word> words,
                     std::span<const std::uint32_t> alphabet, Visit&& visit) {
   const auto is_usual = [&](char32_t c) {
-    return c < 128 || std::ranges::binary_search(alphabet, c);
+    return c < 128 || std::ranges::binary_search(alphabet, c) || plain_letter(c) < 128;
   };
   WordHash previous = 0;
   bool has_previous = true;
@@ -75,20 +74,24 @@ WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t p
   LargeVector<Entry> uses, weights;
   Decoder decode;
   std::vector<Word> words;
+  std::vector<double> possible(count, 1), counted(count, 1);
   for (std::uint32_t author = 0; author < count; ++author) {
     for (const Text& raw : authors[author]) {
       workers.check_interrupt();
       const Chars text = decode(raw);
       fold_words(text, words);
       const auto number = static_cast<std::uint32_t>(author_of.size());
+      possible[author] += 2 * words.size();
+      const std::size_t before = uses.size();
       for_each_habit(text, words, alphabet,
                      [&](std::uint32_t key, auto) { uses.push_back(entry_of(key, number)); });
+      counted[author] += uses.size() - before;
       author_of.push_back(author);
     }
   }
   sort_distinct(uses);
 
-  std::vector<double> sizes(count), claims(count);
+  std::vector<double> sizes(count), claims(count), variances(count);
   for (const Entry use : uses) ++sizes[author_of[value_in(use)]];
   weights.reserve(uses.size());
   for_each_key(uses, [&](std::span<const Entry> holders) {
@@ -96,17 +99,27 @@ WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t p
     for (std::size_t first = 0, end = 0; first < holders.size(); first = end) {
       const std::uint32_t author = author_of[value_in(holders[first])];
       while (end < holders.size() && author_of[value_in(holders[end])] == author) ++end;
-      const float own = end - first, texts = authors[author].size();
-      const bool is_tag =
-          own >= std::max(kFewestConstant, kConstantShare * texts) &&
-          own / texts >= kDistinctive * (all - own) / (author_of.size() - texts + 1);
-      if (is_tag) continue;
-      const float weight = std::log1p(own * per_use);
-      claims[author] += weight * (all - own) / (uses.size() - sizes[author] + 1);
+      const float own = end - first;
+      const float weight = std::min(std::log1p(own * per_use), kMostWeight);
+      const double claim = weight * (all - own) / (uses.size() - sizes[author] + 1);
+      claims[author] += claim;
+      variances[author] += weight * claim;
       weights.push_back(entry_of(key_of(holders[0]),
                                  author << 16 | static_cast<std::uint16_t>(weight / kWeightUnit)));
     }
   });
+  // Scaled so that strangers' totals vary alike for every author, or less for one with hardly any.
+  const double usual = std::accumulate(variances.begin(), variances.end(), 1e-9) / count;
+  std::vector<float> scales;
+  for (std::size_t author = 0; author < count; ++author) {
+    scales.push_back(static_cast<float>(std::sqrt(usual / (variances[author] + usual / 20))));
+    // Text that is damaged as the author's is would lack the same words, and so favour them more.
+    claims[author] *= scales[author] * possible[author] / counted[author];
+  }
+  for (Entry& use : weights) {
+    const auto steps = static_cast<std::uint16_t>(use);
+    use = use - steps + static_cast<std::uint16_t>(steps * scales[author_in(use)]);
+  }
   const double mean = std::accumulate(claims.begin(), claims.end(), 0.0) / count;
   LargeVector<float> reaches;
   for (const double claim : claims) reaches.push_back(mean > 0 ? claim / mean : 1);

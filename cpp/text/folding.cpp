@@ -38,7 +38,7 @@ char32_t role_of(char32_t c) {
   constexpr char32_t kPastAccents = 0x370, kModifierApostrophe = 0x2BC;
   const bool is_vowel_sign = has(c, kMark) && c >= kPastAccents && c < 0x1AB0;
   return (has(c, kLetter) && c != kModifierApostrophe) || is_vowel_sign ? plain_letter(c)
-                                                                        : kNothing;
+                                                                        : char32_t{kNothing};
 }
 
 const auto kCommonRoles = [] {

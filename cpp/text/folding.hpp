@@ -35,6 +35,13 @@ char32_t plain_letter(char32_t c);
 // Links and handles are not words.
 void fold_words(Chars text, std::vector<Word>& words);
 
+// The first and the end of the words that have a character from `begin` up to `end`.
+inline std::pair<std::size_t, std::size_t> words_in(std::span<const Word> words, std::size_t begin,
+                                                    std::size_t end) {
+  return {std::ranges::upper_bound(words, begin, {}, &Word::end) - words.begin(),
+          std::ranges::lower_bound(words, end, {}, &Word::begin) - words.begin()};
+}
+
 // The text without the words that are marked. A line that loses all its words goes whole, with any
 // wordless lines above it.
 void cut_words(Chars text, std::span<const Word> words, const std::vector<bool>& marked,

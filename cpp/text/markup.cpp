@@ -24,12 +24,13 @@ char32_t entity(Chars name, const Entities& entities) {
   return code < kCodePoints ? static_cast<char32_t>(code) : 0;
 }
 
-// Square brackets also hold people's own asides, so only these names are BBCode.
-bool is_bbcode(Chars name) {
-  return spells_any(name, {U"b",     U"i",       U"u",      U"s",        U"url",   U"img",
-                           U"color", U"size",    U"font",   U"center",   U"left",  U"right",
-                           U"list",  U"li",      U"code",   U"spoiler",  U"email", U"indent",
-                           U"video", U"youtube", U"attach", U"highlight"});
+// Square brackets also hold people's own asides, so a bare opening tag needs a known name.
+bool is_bbcode(const Tag& tag) {
+  return (tag.closes && tag.name.size() > 1) || is_among('=', tag.attributes.substr(0, 16)) ||
+         spells_any(tag.name, {U"b",     U"i",       U"u",      U"s",        U"url",   U"img",
+                               U"color", U"size",    U"font",   U"center",   U"left",  U"right",
+                               U"list",  U"li",      U"code",   U"spoiler",  U"email", U"indent",
+                               U"video", U"youtube", U"attach", U"highlight"});
 }
 
 // The line breaks that a tag stands for.
@@ -88,7 +89,7 @@ bool drop_tags(Chars text, std::u32string& out) {
       continue;
     }
     const auto tag = tag_at(text, at);
-    if (!tag || !(tag->is_html || is_bbcode(tag->name))) continue;
+    if (!tag || !(tag->is_html || is_bbcode(*tag))) continue;
     const bool ends_hidden = tag->closes && !hiding.empty() && hides_content(*tag);
     hiding = !tag->closes && hides_content(*tag) ? tag->name : Chars();
     std::size_t end = tag->end, breaks = breaks_of(*tag);

@@ -125,6 +125,18 @@ std::size_t attribution_lines(std::span<const Line> lines, bool starts_paragraph
 
 }  // namespace
 
+bool is_attribution(Chars line) {
+  if (line.size() > kLongestAttribution) return false;
+  if (opens_with(line, U"originally posted by") || spells(line, U"quote")) return true;
+  // A forum's link back to the post.
+  if (line.ends_with(U'↑')) line = trimmed(line.substr(0, line.size() - 1));
+  if (!ends_in_colon(line)) return false;
+  return says_wrote(line) || line.ends_with(U" said:") || line.ends_with(U" says:") ||
+         std::ranges::any_of(
+             std::initializer_list<Chars>{U"quot", U"zitat", U"cita", U"цитата", U"cytat", U"引用"},
+             [&](Chars noun) { return opens_with(line, noun); });
+}
+
 bool drop_quote_blocks(Chars text, std::u32string& out) {
   struct Open {
     std::size_t at;

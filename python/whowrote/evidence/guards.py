@@ -34,24 +34,29 @@ class Guards:
     orders_raw_text: bool = False  # As a model of format 1 does.
 
     @classmethod
-    def learn(cls, training: Training, keep_quotes: bool) -> tuple[Self, dict[str, int]]:
-        """From `own_words`: the guards, and a tally of the boilerplate that they set aside.
-
-        The method still learns it, since greetings and sign-offs help to order the suspects.
-        """
+    def learn(cls, training: Training, keep_quotes: bool) -> tuple[Self, Training, dict[str, int]]:
+        """From `own_words`: the guards, the method's texts, and a tally of boilerplate."""
         found = repetition.without_boilerplate(training.texts, training.authors, training.threads)
         prose = repetition.with_texts(training, found.texts)
         peers = isolation.peer_count(prose.author_count)
         texts, starts = repetition.by_writer(prose.texts, prose.authors)
         learnt = native.learn(texts, starts, peers, prose.threads)
-        demands = isolation.demands(isolation.Profiles(**learnt["profiles"]), peers)
+        profiles = isolation.Profiles(**learnt["profiles"], texts=np.diff(starts))
+        demands = isolation.demands(profiles, peers)
         arrays = learnt["arrays"] | found.arrays | {"demands": demands}
-        return cls(arrays, learnt["familiarity"], keep_quotes), tally(found.removed)
+        guards = cls(arrays, learnt["familiarity"], keep_quotes)
+        return guards, repetition.with_some_boilerplate(training, found), tally(found.removed)
 
     @property
     def apart(self) -> NDArray[np.bool_]:
         """Whether each author has no comparable population."""
         return np.asarray(np.isinf(self.arrays["demands"]))
+
+    def are_wording(self, words: list[int], author: int) -> bool:
+        """Whether the witness counts all these folded words for the author."""
+        wanted = np.array(words, np.uint64) << np.uint64(32) | np.uint64(author << 16)
+        first, end = np.searchsorted(self.arrays["habits"], [wanted, wanted + np.uint64(1 << 16)])
+        return bool(words) and bool(np.all(first < end))
 
     def commonest_words(self, count: int) -> set[int]:
         """Hashes of the folded words and pairs that most authors use, and at least two."""

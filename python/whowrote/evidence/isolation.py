@@ -17,18 +17,22 @@ PEER_SHARE, FEWEST_PEERS, MOST_PEERS = 0.1, 2, 20
 MOST_REFERENCES = 500  # Keeps the search for peers linear.
 # These were chosen on training corpora, by planting one corpus's writer in another. They stop most
 # false matches to such a writer, and cost few right ones; `benchmarks.witness` measures both.
-WEIGHTS = {"commonest words": 1.0, "vocabulary": 0.5, "marks": 0.2}
-LEAST_SPREADS = (0.01, 0.06, 0.02)  # About those of a forum; a few authors' can be 0 by chance.
-DEMANDING, APART, MOST_DEMANDED = 0.9, 1.8, 3.5
+WEIGHTS = {"commonest words": 1.0, "vocabulary": 0.5, "marks": 0.2, "length of texts": 0.5}
+LEAST_SPREADS = (0.01, 0.06, 0.02, 0.25)  # About a forum's; a few authors' can be 0 by chance.
+DEMANDING, APART, MOST_DEMANDED = 1.05, 2.4, 4
+# Texts are strange if long or short, so their score starts from a normal deviate's median size. It
+# is limited, as one writer's comments may have been joined into a file.
+USUAL_LENGTH_SCORE, MOST_LENGTH_SCORE = 0.7, 3
 SMALLEST_BAND = 64
 
 
 class Profiles(NamedTuple):
-    """As in cpp/evidence/profiles.hpp."""
+    """As in cpp/evidence/profiles.hpp, and each author's number of texts."""
 
     words: Table
     marks: Table
     kinships: Table
+    texts: NDArray[np.int64]
 
 
 def peer_count(authors: int) -> int:
@@ -50,7 +54,7 @@ def _distances(counts: Table, peers: int) -> tuple[Numbers, Numbers]:
     squares = (np.sqrt(counts + 3 / 8) - np.sqrt(expected + 3 / 8)) ** 2
     noise = (-np.expm1(-1.3 * expected) / 4).sum(axis=1) * (1 + totals / usual_totals)
     excess = np.maximum(squares.sum(axis=1) - noise, 0)
-    return np.sqrt(excess / totals), np.sqrt(noise / 4 / totals)
+    return np.sqrt(excess / totals), np.sqrt(noise / totals) / 4
 
 
 def _size_bands(words: Numbers) -> list[NDArray[np.int64]]:
@@ -67,8 +71,9 @@ def standings(profiles: Profiles, peers: int) -> Numbers:
     words = np.maximum(profiles.words.sum(axis=1, dtype=np.float64), 1)
     measures = (
         _distances(profiles.words, peers),
-        (-np.log(np.maximum(profiles.kinships, 0.01)), 1 / np.sqrt(words)),
+        (-np.log(np.maximum(profiles.kinships, 0.01)), 0.5 / np.sqrt(words)),
         _distances(profiles.marks, peers),
+        (np.log(words / profiles.texts), 0.8 / np.sqrt(profiles.texts)),
     )
     found = np.empty((len(measures), len(words)))
     for band in _size_bands(words):
@@ -76,6 +81,7 @@ def standings(profiles: Profiles, peers: int) -> Numbers:
             away = values[band] - np.median(values[band])
             spread = max(1.4826 * np.median(np.abs(away)), LEAST_SPREADS[row])
             found[row, band] = away / np.maximum(spread, noise[band])
+    found[-1] = np.minimum(np.abs(found[-1]) - USUAL_LENGTH_SCORE, MOST_LENGTH_SCORE)
     # Being very ordinary in one way does not make up for being strange in another.
     return found.clip(min=-0.5)
 

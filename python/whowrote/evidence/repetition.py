@@ -53,3 +53,25 @@ def with_texts(training: Training, texts: Texts, kept: NDArray[np.bool_] | bool 
     firsts = np.unique(training.authors, return_index=True)[1]
     kept[firsts[np.bincount(training.authors, kept) == 0]] = True
     return replace(training, texts=texts).take(np.flatnonzero(kept))
+
+
+def with_some_boilerplate(training: Training, found: Boilerplate) -> Training:
+    """With boilerplate left in half of an author's texts at most.
+
+    Greetings and sign-offs help to order the suspects. But a method that finds one in every text
+    learns nothing else of its writer, who could then never be matched.
+    """
+    authors, rows = (
+        training.authors,
+        np.flatnonzero((found.removed > 0) & (found.texts.lengths() > 0)),
+    )
+    marked = np.bincount(authors[rows], minlength=training.author_count)
+    excess = np.maximum(marked - (np.bincount(authors) + 1) // 2, 0)
+    if not excess.any():
+        return training
+    # The texts that lose it are evenly spread over the author's history.
+    places = _as_given(authors[rows]) - (np.cumsum(marked) - marked)[authors[rows]]
+    lost = rows[places * excess[authors[rows]] % marked[authors[rows]] < excess[authors[rows]]]
+    strings = np.array(training.texts.as_read(), object)
+    strings[lost] = found.texts.take(lost).as_read()
+    return replace(training, texts=Texts(strings.tolist()))

@@ -12,6 +12,8 @@ from whowrote.results.remarks import Status
 
 # Leaves nearly equal probabilities that are still in the order of the scores. A judgement.
 BLUNTED = 1e-3
+# The share of probability that is spread evenly for a copy, or an author apart. A judgement.
+UNSUPPORTED = 0.6
 
 
 def _summaries(
@@ -35,7 +37,12 @@ def closed_set(found: Findings, calibration: Calibration, named: int) -> NDArray
     for rows, _, summaries in _summaries(found, calibration):
         sharpness[rows] = summaries["sharpness"]
     sharpness[np.isin(found["status"], (Status.TOO_SHORT, Status.UNFAMILIAR))] *= BLUNTED
-    return native.probabilities(np.ascontiguousarray(found.every_score[:, :named]), sharpness)
+    shares = native.probabilities(np.ascontiguousarray(found.every_score[:, :named]), sharpness)
+    is_unsupported = np.isin(found["status"], (Status.COPY, Status.APART))
+    discounts = np.where(is_unsupported, UNSUPPORTED, found["discount"])
+    doubted = np.flatnonzero(discounts)
+    shares[doubted] += discounts[doubted, None] * (1 / named - shares[doubted])
+    return shares
 
 
 def every_log10_ratio(found: Findings, calibration: Calibration) -> NDArray[np.float32]:

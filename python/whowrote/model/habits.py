@@ -63,9 +63,25 @@ class HabitFinder:
             if c.kind != "characters"
             and c.kind != "shape"
             and re.search(r"[^\W\d]", c.feature)
+            and self._is_wording(c)
             and not any(_overlap(place, passage) for place in c.places[:MOST_USUAL].tolist())
         )
         return self._habits(list(islice(_apart(wording, []), self.most)), self.author)
+
+    def _is_wording(self, contribution: Contribution) -> bool:
+        """Whether the guards count its words, as they do no tag, name or damaged word."""
+        for text, start, end in contribution.places[:1].tolist():
+            first = max(start - 40, 0)
+            held = [
+                word[0]
+                for word in re.finditer(
+                    r"[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+", self.texts[text][first : end + 40]
+                )
+                if first + word.start() < end and start < first + word.end()
+            ]
+            [words] = Texts([" ".join(held)]).folded_words()
+            return self.model.guards.are_wording(words, self.author)
+        return False
 
     def missing(self, present: list[Contribution]) -> list[Habit]:
         if not self.own or not self.others:

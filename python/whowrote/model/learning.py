@@ -70,12 +70,12 @@ def learn(
 ) -> Model:
     """The authors of `given` past `classes` are the population."""
     training, removed = own_words(given, keep_quotes)
-    guards, boilerplate = Guards.learn(training, keep_quotes)
-    parameters = method.train(training)
+    guards, taught, boilerplate = Guards.learn(training, keep_quotes)
+    parameters = method.train(taught)
 
     def learn_trial(part: Training) -> Pipeline:
-        part_guards = Guards.learn(part, keep_quotes)[0]
-        scorer = method.open(method.train(part, like=parameters))
+        part_guards, part_taught, _ = Guards.learn(part, keep_quotes)
+        scorer = method.open(method.train(part_taught, like=parameters))
         return Pipeline(scorer, part_guards, Calibration.missing("it is a trial"))
 
     calibration = (

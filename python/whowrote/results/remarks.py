@@ -55,14 +55,14 @@ _STATUS_REASONS = {
     Status.COPY: "a copy of known text",
     Status.UNCALIBRATED: "too little known text to calibrate",
     Status.APART: (
-        "the nearest author is unlike all the others in language, genre or site; "
+        "the text or its nearest author is unlike all the others in language, genre or site; "
         "add writers of that kind"
     ),
 }
 _DOUBT_REASONS = {
     Doubt.ONE_PHRASE: "rests on one phrase",
     Doubt.FEW_HABITS: "rests on layout, typing settings or too few habits of wording",
-    Doubt.REPEATED_TEXT: "rests on a signature, footer or other repeated text",
+    Doubt.REPEATED_TEXT: "rests on a signature, footer, quotation or other repeated text",
 }
 _REMOVED_WORDS = {
     Removed.QUOTES: "quoted replies",

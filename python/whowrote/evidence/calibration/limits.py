@@ -17,9 +17,11 @@ LEAST_EXCESS = 0.1
 FEWEST_PASSING = 3
 # Caution divides a rate by 1 plus its relative standard error, which is capped here. A judgement.
 MOST_RELATIVE_ERROR = 3
-# The standard errors by which the tail's slope is raised. A judgement, which
-# test_thresholds_keep_their_rate_on_average checks.
-SLOPE_CAUTION = 0.5
+# The standard errors by which a match's rate is lowered. A judgement: strangers from outside the
+# known text then pass at about half the rate, on a dozen training corpora.
+MATCH_CAUTION = 0.5
+# Keeps a threshold finite however far past the data it lies.
+MOST_STRETCH = 20
 # The log10 ratios that may be bounds, up to a billion. They are exact as float32.
 BOUND_STEPS = np.arange(1, 9 * 64 + 1) / 64
 # The guards may loosen a threshold as far as this many times its rate, so that a match stays
@@ -39,10 +41,10 @@ def independent_queries(writers: NDArray[np.int64], lengths: NDArray[np.int64]) 
     return float(np.sqrt(np.bincount(distinct_queries(writers, lengths))).sum())
 
 
-def _cautious(rates: Numbers, independent: float) -> Numbers:
-    """Rates lowered by about one standard error."""
+def _cautious(rates: Numbers, independent: float, errors: float = 1) -> Numbers:
+    """Rates lowered by about so many standard errors."""
     relative_error = np.sqrt((1 - rates) / (independent * rates))
-    return np.asarray(rates / (1 + relative_error.clip(max=MOST_RELATIVE_ERROR)))
+    return np.asarray(rates / (1 + errors * relative_error.clip(max=MOST_RELATIVE_ERROR)))
 
 
 def writer_weights(writers: NDArray[np.int64], power: float) -> NDArray[np.float64]:
@@ -71,9 +73,11 @@ def _thresholds(
     tail = min(TAIL, shares[-1] / 2)
     start = np.interp(tail, shares, ordered)
     excess = np.sum(weights * np.maximum(ordered - start, 0)) / tail
-    # The slope is itself uncertain, which matters more the further it is carried.
-    excess *= 1 + SLOPE_CAUTION / np.sqrt(tail * independent)
-    extrapolated = start + max(excess, LEAST_EXCESS) * np.log(tail / rates)
+    # The slope is a mean of few cases, less the one that sets the start.
+    # This reach keeps the rate on average over its errors.
+    cases = max(tail * independent - 1, 1)
+    reach = cases * np.expm1(np.minimum(np.log(tail / rates) / cases, MOST_STRETCH))
+    extrapolated = start + max(excess, LEAST_EXCESS) * reach
     thinly_observed = rates * independent < FEWEST_PASSING
     limits = np.where(thinly_observed, np.maximum(observed, extrapolated), observed)
     return np.maximum.accumulate(limits[::-1])[::-1]
@@ -95,7 +99,7 @@ def match_thresholds(
     strengths: Numbers, writers: NDArray[np.int64], independent: float, survives: Flags
 ) -> Numbers:
     """For each of ALARM_RATES, a strength that strangers pass no more often."""
-    rates = _cautious(ALARM_RATES, independent)
+    rates = _cautious(ALARM_RATES, independent, MATCH_CAUTION)
     return _guarded_thresholds(
         strengths, writer_weights(writers, 0.5), survives, rates, independent
     )
