@@ -44,7 +44,6 @@ def test_the_sharpness_regression_agrees_with_a_general_optimiser(seed):
 @pytest.mark.external
 @pytest.mark.parametrize(("same_count", "other_count"), [(30, 30), (60, 1000), (2000, 500)])
 @pytest.mark.parametrize("overconfidence", [0.7, 1, 2])
-@pytest.mark.xfail(reason="our bounds go past the first crossing", strict=True)
 def test_the_ratio_bounds_agree_with_lir(same_count, other_count, overconfidence):
     elub = pytest.importorskip("lir.algorithms.bayeserror").elub
     for seed in range(10):

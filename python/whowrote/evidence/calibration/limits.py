@@ -143,18 +143,22 @@ def ratio_bounds(
     """The empirical lower and upper bounds of Vergeer et al. (2016), for log10 ratios.
 
     A ratio is reported only as far as acting on it beats ignoring the evidence, even with one more
-    misleading case, up to the first ratio at which it does not.
+    misleading case of each kind, up to the first ratio at which it does not.
     The counts are the numbers of independent cases.
     """
 
-    def upper(right: Numbers, wrong: Numbers, wrong_count: float) -> float:
+    def upper(right: Numbers, right_count: float, wrong: Numbers, wrong_count: float) -> float:
         limits = BOUND_STEPS
         missed = np.searchsorted(np.sort(right), limits) / len(right)
         misled = 1 - np.searchsorted(np.sort(wrong), limits) / len(wrong)
+        missed = (missed * right_count + 1) / (right_count + 1)
         misled = (misled * wrong_count + 1) / (wrong_count + 1)
         useful = missed + 10**limits * misled < 1
-        # Ratios just above 1 can be useless merely because of the added case.
+        # Ratios just above 1 can be useless merely because of the added cases.
         crossed = np.maximum.accumulate(~useful & np.maximum.accumulate(useful))
         return float(limits[useful & ~crossed].max(initial=0))
 
-    return [-upper(-other, -same, same_count), upper(same, other, other_count)]
+    return [
+        -upper(-other, other_count, -same, same_count),
+        upper(same, same_count, other, other_count),
+    ]
