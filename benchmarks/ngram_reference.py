@@ -71,14 +71,18 @@ def key_of(view: str, ngram: Sequence[int]) -> int:
     return key
 
 
-def ngram_keys(piece: str, common: Collection[int], topic_blind: bool) -> set[int]:
-    return {
-        key_of(view, symbols[start : start + order])
+def ngram_keys(piece: str, common: Collection[int], topic_blind: bool) -> list[int]:
+    """Each n-gram, once for every different context that it ends.
+
+    A place's context is the longest n-gram of its view that ends there.
+    """
+    contexts = {
+        (view, tuple(symbols[max(0, end - ORDERS[view]) : end]))
         for view, symbols in views(piece, common).items()
         if view in BLIND_VIEWS or not topic_blind
-        for order in range(1, ORDERS[view] + 1)
-        for start in range(len(symbols) - order + 1)
+        for end in range(1, len(symbols) + 1)
     }
+    return [key_of(view, context[at:]) for view, context in contexts for at in range(len(context))]
 
 
 def common_tokens(texts: Sequence[str], authors: Sequence[int], topic_blind: bool) -> set[int]:
@@ -98,16 +102,18 @@ def score(
     weights_of: Callable[[np.ndarray], np.ndarray],
     common: Collection[int],
     topic_blind: bool,
+    counts_once: bool = False,
 ) -> np.ndarray | float:
     """One query's score for each author. `weights_of` gives keys x authors, NaN where unknown.
 
-    A piece scores the sum of the weights of its n distinct known n-grams, over the root of n. The
-    query scores the mean of its pieces, each weighted by the fourth root of its n.
+    A piece scores the sum of the weights of its n known n-grams, over the root of n. The query
+    scores the mean of its pieces, each weighted by the fourth root of its n. A model of format 1
+    `counts_once` each n-gram of a piece.
     """
     total, shares = 0.0, 0.0
     for piece in (piece for text in texts if text for piece in pieces(text)):
-        keys = np.array(list(ngram_keys(piece, common, topic_blind)), np.uint64)
-        weights = weights_of(keys).astype(np.float64)
+        keys = np.array(ngram_keys(piece, common, topic_blind), np.uint64)
+        weights = weights_of(np.unique(keys) if counts_once else keys).astype(np.float64)
         known = weights[~np.isnan(weights[:, 0])]
         if len(known):
             total += len(known) ** 0.25 * known.sum(axis=0) / len(known) ** 0.5

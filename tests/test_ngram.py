@@ -7,7 +7,7 @@ from sklearn.svm import LinearSVC
 
 from tests import strategies
 from tests.synthetic import make_corpus
-from tools.episodes import presence_matrix
+from tools.episodes import count_matrix
 from whowrote import Attributor, Corpus
 from whowrote._core import ngram_training
 from whowrote._core.text import Texts
@@ -69,7 +69,7 @@ def float_scores(model, known, texts):
     """Scores of one-piece texts from unquantised weights, by plain look-up."""
     training = model.prepare(known.texts, known.authors, None, None)[1]
     evidence = model.make_method().gather(training)
-    present = presence_matrix(Texts(texts), evidence.index(), False)[1].astype(np.float32)
+    present = count_matrix(Texts(texts), evidence.index(), False)[1].astype(np.float32)
     features = np.unique(present.indices).astype(np.int64)
     sums = present[:, features] @ evidence.float_weights(network(), features)
     return sums / np.sqrt(present.sum(axis=1))[:, None]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from benchmarks import ngram_reference as reference
 from tests import strategies
 from tests.synthetic import make_corpus
+from whowrote import Attributor
 from whowrote._core import ranking
 from whowrote._core.text import Texts
 from whowrote.data.training import Training
@@ -40,10 +41,12 @@ def test_training_finds_the_ngrams_that_the_twin_finds(blind, known):
     assert set(index.keys.tolist()) == expected
 
 
-@pytest.mark.parametrize("blind", [False, True])
-def test_the_scorer_agrees_with_the_twin(blind):
+@pytest.mark.parametrize(("blind", "once"), [(False, False), (True, False), (False, True)])
+def test_the_scorer_agrees_with_the_twin(blind, once):
     method = Ngram(blind)
-    scorer = method.open(method.train(training_of(KNOWN, AUTHORS)))
+    parameters = method.train(training_of(KNOWN, AUTHORS))
+    parameters.values["counts_once"] = once
+    scorer = method.open(parameters)
     common = reference.common_tokens(KNOWN, AUTHORS, blind)
     authors = [0, 31, 32, 63, 64, 69]
 
@@ -57,10 +60,26 @@ def test_the_scorer_agrees_with_the_twin(blind):
         starts = np.cumsum([0, *map(len, queries)])
         batch = Texts([text for query in queries for text in query])
         for ours, query in zip(ranking.score(scorer, batch, starts, 2), queries, strict=True):
-            expected = reference.score(query, weights_of, common, blind)
+            expected = reference.score(query, weights_of, common, blind, once)
             np.testing.assert_allclose(ours[authors], expected, atol=1e-4)
 
     check()
+
+
+def test_a_large_query_scores_as_its_pieces_do_on_any_number_of_threads():
+    known = make_corpus(range(9), 9, seed=0)
+    model = Attributor(calibrate=False).fit(known.texts, known.authors)
+    asked = make_corpus(range(9), 80, seed=1).texts
+    texts = [" ".join(asked[:500]), *asked[500:]]
+    one, two = (
+        model.set_params(threads=n)
+        .fit(known.texts, known.authors)
+        .decision_function(texts, [0] * len(texts))
+        for n in (1, 2)
+    )
+    assert np.array_equal(one, two)
+    whole = ranking.score(model.model_.scorer, Texts(texts), np.array([0, len(texts)]), 1)
+    np.testing.assert_allclose(one, whole, atol=1e-4)
 
 
 @pytest.mark.external

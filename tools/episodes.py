@@ -1,4 +1,4 @@
-"""Small attribution problems of many shapes, drawn from the public tasks' known texts."""
+"""Small attribution problems of many shapes, drawn from known texts and training corpora."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ import scipy.sparse
 from benchmarks.common import CORPORA, load
 from whowrote._core import ngram_training
 from whowrote._core.text import Texts
-from whowrote.features.ngrams import Occurrences
+from whowrote.data.preparation import prepare
+from whowrote.features.ngrams import PIECE, TEXT, Occurrences
 
 
 @dataclass
@@ -35,35 +36,38 @@ def asked_texts() -> set[str]:
 def histories(task: str) -> list[list[tuple[str, object]]]:
     """Each author's (text, topic) in time order, less any text that a benchmark asks about."""
     asked = asked_texts()
-    corpus = load(task, "messages" if task == "irc" else "known")
+    corpus = load(*task.split("/"))
+    prepared = prepare(Texts(corpus.texts)).texts.as_read()
     by_author = defaultdict(list)
-    for row, (text, author) in enumerate(zip(corpus.texts, corpus.authors, strict=True)):
-        if text not in asked:
+    for row, (text, author) in enumerate(zip(prepared, corpus.authors, strict=True)):
+        if text and corpus.texts[row] not in asked:
             by_author[author].append((text, corpus.topics and corpus.topics[row]))
-    if task == "irc":  # Its last fifth serves as questioned text.
+    if task == "irc/messages":  # Its last fifth serves as questioned text.
         return [rows[: len(rows) * 4 // 5] for rows in by_author.values() if len(rows) > 4]
     return [rows for rows in by_author.values() if len(rows) > 1]
 
 
-def presence_matrix(
+def count_matrix(
     texts: Texts, index: ngram_training.Index, blind: bool
 ) -> tuple[np.ndarray, scipy.sparse.csr_array]:
     """Each piece's text, and the pieces x the index's features."""
     found = Occurrences.of(texts, index.common_tokens, blind)
-    rows, numbers = found.presences()
+    rows, numbers = found.counted()
     features = np.full(len(found.keys), -1)
     _, ours, known = np.intersect1d(found.keys, index.keys, True, return_indices=True)
     features[ours] = known
     hit = features[numbers] >= 0
-    text_of_piece = rows[np.unique(rows[:, 3], return_index=True)[1], 0]
-    places = rows[hit, 3], features[numbers[hit]]
+    text_of_piece = rows[np.unique(rows[:, PIECE], return_index=True)[1], TEXT]
+    places = rows[hit, PIECE], features[numbers[hit]]
     shape = len(text_of_piece), len(index.keys)
-    return text_of_piece, scipy.sparse.csr_array((np.ones(hit.sum(), bool), places), shape=shape)
+    return text_of_piece, scipy.sparse.csr_array(
+        (np.ones(hit.sum(), np.uint16), places), shape=shape
+    )
 
 
 def draw_episode(task: str, random: np.random.Generator) -> Episode:
     everyone = histories(task)
-    count = min(len(everyone), random.choice([2, 3, 6, 16, 50, 100, 100, 200, 200, 200, 400]))
+    count = min(len(everyone), random.choice([2, 3, 6, 16, 50, 100, 100, 200, 200, 200, 300]))
     most = random.choice([2, 6, 20, 0, 0, *[1000] * 7])  # 0: very uneven.
     # A few authors need long histories to give enough questions.
     chances = np.array([len(rows) ** (2.0 if count < 10 else 0.5) for rows in everyone])
@@ -91,9 +95,9 @@ def draw_episode(task: str, random: np.random.Generator) -> Episode:
     topics = [codes.setdefault(topic or row, len(codes)) for row, topic in enumerate(topics)]
     blind = random.random() < 0.12
     evidence = ngram_training.Evidence(
-        Texts(list(texts)), np.int32(authors), count, np.int32(topics), blind, 0, 2
+        Texts(list(texts)), np.int32(authors), count, np.int32(topics), blind, 0, 1
     )
     index = evidence.index()
     asked = Texts([text for text, _ in held])
-    rows, pieces = presence_matrix(asked, index, blind)
+    rows, pieces = count_matrix(asked, index, blind)
     return Episode(evidence, index.levels, pieces, np.array([a for _, a in held])[rows])

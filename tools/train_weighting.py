@@ -1,9 +1,11 @@
 """Train the n-gram method's weighting network. Needs PyTorch and the public tasks.
 
-Only `known` text is used. The network mirrors cpp/models/ngram/weighting.hpp.
+No questioned text is used. The network mirrors cpp/models/ngram/weighting.hpp.
 """
 
 import argparse
+import textwrap
+import time
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +22,27 @@ from whowrote._core.ngram_training import (
     NetworkInputs,
 )
 from whowrote.methods.ngram import NETWORK_FILE
+from whowrote.methods.ngram import network as shipped
 
-EPISODES = {"forum900": 110, "tweets200": 40, "lithuanian": 24, "chinese": 20, "irc": 16}
+# The other training corpora are left out, to judge the network by.
+EPISODES = {
+    "forum900/known": 70,
+    "tweets200/known": 20,
+    "lithuanian/known": 12,
+    "chinese/known": 10,
+    "irc/messages": 8,
+    "training/en-reddit-2006": 20,
+    "training/en-stackexchange": 16,
+    "training/en-imdb": 12,
+    "training/en-gitter": 10,
+    "training/en-maillist": 12,
+    "training/ru-tweets-abroad": 6,
+    "training/fr-consultation": 6,
+    "training/da-candidates": 4,
+    "training/ja-chat": 4,
+    "training/it-tweets": 4,
+    "training/es-reviews": 4,
+}
 CANDIDATES, QUERIES, POOLED_WEIGHT = 40, 100, 0.25
 
 
@@ -59,7 +80,8 @@ class Network(nn.Module):
         feature, author = given.use_features[~in_row], given.use_authors[~in_row]
         hidden = (self.use(given.uses[~in_row]) + bias.index_select(0, feature)).relu_()
         postings = (hidden * gate.index_select(0, feature)).sum(1)
-        return weights.index_put((feature, author), postings, accumulate=True)
+        weights = weights.index_put((feature, author), postings, accumulate=True)
+        return weights * given.discounts[:, None]
 
     def layers(self) -> tuple[torch.Tensor, ...]:
         """In the order of `Layers`, in weighting.hpp."""
@@ -79,11 +101,12 @@ class Network(nn.Module):
             layer.copy_(part.view(layer.shape))
 
 
-def header(steps: int, tasks: list[str]) -> str:
+def header(steps: int, tasks: list[str], resumed: bool) -> str:
     episodes = ", ".join(f"{task} ({EPISODES[task]})" for task in tasks)
+    start = "the weights before" if resumed else "seed 0"
     return (
-        f"Made by `python -m tools.train_weighting`, in {steps} steps from seed 0, on episodes of\n"
-        f"the known texts of {episodes}.\n"
+        f"Made by `python -m tools.train_weighting`, in {steps} steps from {start}, on\n"
+        f"{textwrap.fill('episodes of ' + episodes, 96)}.\n"
         f"A column is one of {UNITS} units. The rows are `Layers`, in "
         "cpp/models/ngram/weighting.hpp;\ninputs.hpp, beside it, names the inputs."
     )
@@ -100,11 +123,11 @@ def loss_on(
     rows = random.choice(rows, min(QUERIES, len(rows)), replace=False, p=chances / chances.sum())
     pieces = episode.pieces[rows]
     features = np.unique(pieces.indices).astype(np.int64)
-    presence = torch.from_numpy(pieces[:, features].toarray()).float()
+    counts = torch.from_numpy(pieces[:, features].toarray()).float()
     truth = torch.from_numpy(np.searchsorted(authors, episode.authors[rows]))
 
-    sizes = presence.sum(1, keepdim=True)
-    scores = presence @ network(episode.evidence, episode.levels, features, authors) / sizes.sqrt()
+    sizes = counts.sum(1, keepdim=True)
+    scores = counts @ network(episode.evidence, episode.levels, features, authors) / sizes.sqrt()
     # Calibration will choose how sharp scores are, so each episode may choose too.
     single = scores * (sharpness[0] + sharpness[1] * (sizes / sizes.mean()).log()).exp()
     pooled_truth = truth.unique()
@@ -121,6 +144,7 @@ def loss_on(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--resume", action="store_true", help="go on from the shipped weights")
     parser.add_argument("--without", choices=EPISODES, nargs="*", default=[])
     parser.add_argument("--output", type=Path, default=NETWORK_FILE)
     options = parser.parse_args()
@@ -130,9 +154,11 @@ def main() -> None:
     tasks = [task for task in EPISODES if task not in options.without]
     episodes = [draw_episode(task, random) for task in tasks for _ in range(EPISODES[task])]
     network, sharpness = Network(), nn.Parameter(torch.zeros(len(episodes), 3))
+    if options.resume:
+        network.restore(shipped())
     optimiser = torch.optim.AdamW([*network.parameters(), sharpness], weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 0.008, total_steps=options.steps, pct_start=0.1
+        optimiser, 0.003 if options.resume else 0.008, total_steps=options.steps, pct_start=0.1
     )
     for step in range(options.steps):
         optimiser.zero_grad()
@@ -141,10 +167,12 @@ def main() -> None:
         nn.utils.clip_grad_norm_(network.parameters(), 2)
         optimiser.step()
         schedule.step()
-        if step % 500 == 0:
-            print(f"step {step}", flush=True)
+        if step % 100 == 0:
+            print(f"step {step}, {time.process_time():.0f} s", flush=True)
     rows = network.export().reshape(-1, UNITS)
-    np.savetxt(options.output, rows, fmt="%.4f", header=header(options.steps, tasks))
+    np.savetxt(
+        options.output, rows, fmt="%.4f", header=header(options.steps, tasks, options.resume)
+    )
 
 
 if __name__ == "__main__":

@@ -45,10 +45,11 @@ py::dict learn(const TextBatch& batch, const Starts& starts, std::size_t peers,
   const py::dict arrays("spellings"_a = to_array(std::move(found.screen.spellings)),
                         "passages"_a = to_array(std::move(found.screen.passages)),
                         "reaches"_a = to_array(std::move(found.witness.reaches)),
+                        "habit_uses"_a = to_array(std::move(found.witness.habits.words)),
                         "alphabet"_a = to_array(std::move(found.witness.alphabet)),
                         "vocabulary"_a = to_array(std::move(found.vocabulary.bits)),
                         "usual"_a = to_array(std::vector{found.vocabulary.usual}),
-                        **named("habits", std::move(found.witness.habits)),
+                        **named("habits", std::move(found.witness.habits.starts)),
                         **named("pairs", std::move(found.pairs)));
   const py::dict profiles(
       "words"_a =
@@ -57,6 +58,7 @@ py::dict learn(const TextBatch& batch, const Starts& starts, std::size_t peers,
           to_array(std::move(found.profiles.marks)).reshape({authors.size(), kProfileMarks + 1}),
       "kinships"_a = to_array(std::move(found.profiles.kinships)));
   return py::dict("arrays"_a = arrays, "familiarity"_a = found.screen.familiarity,
+                  "habit_weights"_a = to_array(std::move(found.witness.weights)),
                   "profiles"_a = profiles);
 }
 

@@ -20,12 +20,13 @@ py::tuple build(const Evidence& evidence, const Array<float>& network, std::size
   return py::make_tuple(table.unit, arrays);
 }
 
-std::unique_ptr<NgramScorer> open(const py::dict& arrays, float unit, bool topic_blind) {
+std::unique_ptr<NgramScorer> open(const py::dict& arrays, float unit, bool topic_blind,
+                                  bool counts_once) {
   return std::make_unique<NgramScorer>(
       NgramTable{borrow<Symbol>(arrays, "common_tokens"), borrow<std::uint32_t>(arrays, "buckets"),
                  borrow<std::uint32_t>(arrays, "row_suffixes"),
                  borrow<std::uint8_t>(arrays, "rows"), borrow<std::uint32_t>(arrays, "records"),
-                 borrow<float>(arrays, "exposures"), unit, topic_blind});
+                 borrow<float>(arrays, "exposures"), unit, topic_blind, counts_once});
 }
 
 py::dict occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind) {
@@ -59,7 +60,8 @@ void bind(py::module_& module) {
       [](const Array<std::int64_t>& sizes) { return to_array(piece_factors(view(sizes))); },
       "sizes"_a);
   py::class_<NgramScorer, Scorer>(module, "NgramScorer")
-      .def(py::init(&open), "arrays"_a, "unit"_a, "topic_blind"_a, py::keep_alive<1, 2>())
+      .def(py::init(&open), "arrays"_a, "unit"_a, "topic_blind"_a, "counts_once"_a,
+           py::keep_alive<1, 2>())
       .def("weights", weights, "keys"_a, "author"_a);
 }
 

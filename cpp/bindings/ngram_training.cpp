@@ -37,6 +37,7 @@ py::object inputs(const Evidence& evidence, const Array<std::int64_t>& features,
                   const Array<std::int64_t>& authors) {
   NetworkInputs found = network_inputs(evidence, view(features), view(authors));
   return inputs_record("features"_a = to_table(std::move(found.features), kFeatureInputs),
+                       "discounts"_a = to_array(std::move(found.discounts)),
                        "is_dense"_a = to_array(std::move(found.is_dense)).view("bool"),
                        "uses"_a = to_table(std::move(found.uses), kUseInputs),
                        "svm_weights"_a = to_array(std::move(found.svm_weights)),
@@ -70,8 +71,9 @@ void bind(py::module_& module) {
   module.attr("UNITS") = Weighting::kUnits;
   module.attr("LEVELS") = kLevelCount;
   index_record = define_record(module, "Index", "keys levels common_tokens");
-  inputs_record = define_record(module, "NetworkInputs",
-                                "features is_dense uses svm_weights use_features use_authors");
+  inputs_record =
+      define_record(module, "NetworkInputs",
+                    "features discounts is_dense uses svm_weights use_features use_authors");
   module.def("solve_svms", solve_svms, py::arg("starts"), py::arg("features"), py::arg("scales"),
              py::arg("classes"), py::arg("class_count"), py::arg("cost"), py::arg("epochs"));
   py::class_<Evidence>(module, "Evidence")

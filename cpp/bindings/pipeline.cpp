@@ -19,17 +19,19 @@ Pipeline open(const Scorer& scorer, const py::dict& arrays, float familiarity, b
   const auto usual = borrow<float>(arrays, "usual");
   const auto vocabulary = borrow<std::uint64_t>(arrays, "vocabulary");
   require(usual.size() == 1 && !vocabulary.empty(), "the model's vocabulary is damaged");
-  const Pipeline pipeline{.scorer = scorer,
-                          .preparation = {&html_entities(), keep_quotes},
-                          .orders_raw_text = orders_raw_text,
-                          .screen = {borrow<std::uint64_t>(arrays, "spellings"),
-                                     borrow<std::uint32_t>(arrays, "passages"), familiarity},
-                          .boilerplate = postings(arrays, "boilerplate"),
-                          .pairs = postings(arrays, "pairs"),
-                          .vocabulary = {vocabulary, usual[0]},
-                          .witness = {postings(arrays, "habits"), borrow<float>(arrays, "reaches"),
-                                      borrow<std::uint32_t>(arrays, "alphabet")},
-                          .demands = borrow<float>(arrays, "demands")};
+  const Pipeline pipeline{
+      .scorer = scorer,
+      .preparation = {&html_entities(), keep_quotes},
+      .orders_raw_text = orders_raw_text,
+      .screen = {borrow<std::uint64_t>(arrays, "spellings"),
+                 borrow<std::uint32_t>(arrays, "passages"), familiarity},
+      .boilerplate = postings(arrays, "boilerplate"),
+      .pairs = postings(arrays, "pairs"),
+      .vocabulary = {vocabulary, usual[0]},
+      .witness = {{postings(arrays, "habits"), borrow<std::uint32_t>(arrays, "habit_uses")},
+                  borrow<float>(arrays, "reaches"),
+                  borrow<std::uint32_t>(arrays, "alphabet")},
+      .demands = borrow<float>(arrays, "demands")};
   require(pipeline.demands.size() == scorer.authors() &&
               pipeline.witness.reaches.size() == scorer.authors(),
           "the model's guards do not match its authors");
@@ -89,6 +91,12 @@ void bind(py::module_& module) {
       .def(py::init(&open), "scorer"_a, "arrays"_a, "familiarity"_a, "keep_quotes"_a,
            "orders_raw_text"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
       .def("examine", examine, "texts"_a, "starts"_a, "request"_a, "every_score"_a, "threads"_a)
+      .def(
+          "has_habit",
+          [](const Pipeline& pipeline, std::size_t author, std::uint32_t habit) {
+            return has_habit(pipeline.witness, author, habit);
+          },
+          "author"_a, "habit"_a)
       .def("account", account, "texts"_a, "author"_a);
 }
 

@@ -25,7 +25,7 @@ struct GuardTables {
 
   ScreenTablesOf<LargeVector> screen;
   OwnedPostings pairs;
-  WitnessTablesOf<LargeVector> witness;
+  BuiltWitness witness;
   VocabularyOf<LargeVector> vocabulary;
   Profiles profiles;
 };

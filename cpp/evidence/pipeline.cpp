@@ -12,18 +12,31 @@ constexpr float kEvenOdds = 0.5f;
 // A ratio below this supports nobody, on the verbal scale.
 constexpr float kLeastSupport = 0.3f;
 
+// The stages that are the same for every request.
+struct Stages : Scratch {
+  explicit Stages(const Pipeline& pipeline)
+      : reader(pipeline), session(pipeline.scorer.session()), witness(pipeline.witness) {}
+
+  QueryReader reader;
+  std::unique_ptr<Scorer::Session> session;
+  Witness witness;
+};
+
 // One thread's way through the stages.
 class Examiner {
  public:
-  Examiner(const Pipeline& pipeline, const Request& request, std::size_t turn_size)
+  Examiner(const Pipeline& pipeline, const Request& request, Stages& stages, const Turns& turns,
+           const Workers& workers)
       : pipeline_(pipeline),
         request_(request),
-        reader_(pipeline),
-        session_(pipeline.scorer.session()),
+        workers_(workers),
+        is_busy_(turns.count() >= workers.threads),
+        reader_(stages.reader),
+        session_(*stages.session),
         assessor_(request, pipeline.scorer.authors()),
-        witness_(pipeline.witness),
-        queries_(turn_size),
-        table_(turn_size, pipeline.scorer.authors()) {}
+        witness_(stages.witness),
+        queries_(turns.size),
+        table_(turns.size, pipeline.scorer.authors()) {}
 
   template <class AnswerOf>
   void examine(const Queries& all, std::size_t first, std::size_t end, AnswerOf answer_of) {
@@ -51,8 +64,16 @@ class Examiner {
  private:
   void score(std::span<const Query> queries, std::span<float> first_row) {
     texts_.clear();
-    for (const Query& query : queries) texts_.push_back(query.texts);
-    session_->score(texts_, first_row.data(), table_.stride());
+    const auto is_large = [](const Query& query) {
+      return characters_in(query.texts) > kLargeQuery;
+    };
+    for (const Query& query : queries) texts_.push_back(is_large(query) ? Texts() : query.texts);
+    session_.score(texts_, first_row.data(), table_.stride());
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      if (texts_[i].size() == queries[i].texts.size()) continue;
+      pipeline_.scorer.score_large(queries[i].texts, first_row.data() + i * table_.stride(),
+                                   workers_, is_busy_);
+    }
   }
 
   bool is_notable(const Claim& claim, const Answer& answer) const {
@@ -96,9 +117,11 @@ class Examiner {
   }
 
   void corroborate(const Query& query, Claim& claim, const Answer& answer) {
+    const float demand = pipeline_.demands[claim.author];
+    // No testimony could help an author who is apart.
     const Corroboration result = whowrote::corroborate(
-        witness_.testify(query.texts, claim.author), pipeline_.scorer.authors(),
-        pipeline_.demands[claim.author], request_.caution, query.is_foreign);
+        std::isfinite(demand) ? witness_.testify(query.texts, claim.author) : Testimony{},
+        pipeline_.scorer.authors(), demand, request_.caution, query.is_foreign);
     Finding& found = answer.finding;
     found.support = result.is_apart ? kLowest : result.support;
     if (!request_.single) return;
@@ -111,10 +134,12 @@ class Examiner {
 
   const Pipeline& pipeline_;
   const Request& request_;
-  QueryReader reader_;
-  std::unique_ptr<Scorer::Session> session_;
+  const Workers& workers_;
+  const bool is_busy_;  // Whether every thread has turns of its own.
+  QueryReader& reader_;
+  Scorer::Session& session_;
   Assessor assessor_;
-  Witness witness_;
+  Witness& witness_;
   std::vector<Query> queries_;
   std::vector<Texts> texts_;
   ScoreTable table_;
@@ -138,10 +163,20 @@ void Pipeline::examine(const Queries& queries, const Request& request, const Ans
                                       : std::span<float>()};
   };
   const Turns turns(queries, authors);
+  if (turns.count() == 1 && characters_in(queries.texts) < kLargeQuery) {
+    std::unique_ptr<Scratch> stages = spare.take();
+    if (!stages) stages = std::make_unique<Stages>(*this);
+    Examiner(*this, request, static_cast<Stages&>(*stages), turns, workers)
+        .examine(queries, 0, queries.size(), answer_of);
+    return spare.keep(std::move(stages));
+  }
   workers.for_each(turns.count(), 1, [&] {
-    return [&, examiner = Examiner(*this, request, turns.size)](std::size_t turn) mutable {
-      examiner.examine(queries, turns.first(turn), turns.end(turn), answer_of);
-    };
+    auto stages = std::make_unique<Stages>(*this);
+    Examiner examiner(*this, request, *stages, turns, workers);
+    return
+        [&, stages = std::move(stages), examiner = std::move(examiner)](std::size_t turn) mutable {
+          examiner.examine(queries, turns.first(turn), turns.end(turn), answer_of);
+        };
   });
 }
 

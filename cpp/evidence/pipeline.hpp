@@ -10,6 +10,7 @@
 #include "evidence/turns.hpp"
 #include "evidence/vocabulary.hpp"
 #include "models/scorer.hpp"
+#include "support/spare.hpp"
 #include "text/preparation.hpp"
 
 namespace whowrote {
@@ -41,6 +42,8 @@ struct Pipeline {
   Vocabulary vocabulary;
   WitnessTables witness;
   std::span<const float> demands;  // For each author; see `corroborate`.
+
+  Spare spare{};  // Making scratch space costs more than judging one comment.
 
   void examine(const Queries& queries, const Request& request, const Answers& answers,
                const Workers& workers) const;

@@ -8,12 +8,13 @@
 
 namespace whowrote {
 
-// Queries go to a thread a few at a time: enough to hide memory's latency, and few enough to
-// share the work evenly and to keep their scores in the cache.
+// Queries go to a thread a few at a time: enough to hide memory's latency and to read a model's
+// common rows once for all, and few enough to share the work evenly.
 struct Turns {
   Turns(const Queries& all, std::size_t authors) : queries(all.size()) {
     const std::size_t for_even_work = 32 * queries / (all.texts.size() + 1) + 1;
-    size = std::clamp<std::size_t>(std::min({8192 / authors, for_even_work, queries}), 1, 32);
+    size = std::clamp<std::size_t>(
+        std::min({(std::size_t{1} << 20) / authors, for_even_work, queries}), 1, 32);
   }
 
   std::size_t count() const { return (queries + size - 1) / size; }

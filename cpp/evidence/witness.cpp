@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "kernels/reduce.hpp"
+
 namespace whowrote {
 namespace {
 
@@ -16,9 +18,6 @@ constexpr float kMostWeight = 1;
 constexpr float kWeightUnit = 1.0f / 2048;
 // The passage that is lost is a quarter of the words, within these limits. A judgement.
 constexpr std::size_t kShortestPassage = 4, kLongestPassage = 12;
-
-std::size_t author_in(Entry use) { return value_in(use) >> 16; }
-float weight_in(Entry use) { return static_cast<std::uint16_t>(use) * kWeightUnit; }
 
 // Calls visit(key, place of its last word) for each word that counts, and for its pair with the
 // one before.
@@ -66,8 +65,7 @@ LargeVector<std::uint32_t> find_alphabet(const Queries& authors, std::size_t pee
 
 }  // namespace
 
-WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t peers,
-                                           const Workers& workers) {
+BuiltWitness build_witness(const Queries& authors, std::size_t peers, const Workers& workers) {
   const std::size_t count = authors.size();
   require(count <= 1 << 16, "too many authors");
   LargeVector<std::uint32_t> alphabet = find_alphabet(authors, peers), author_of;
@@ -123,71 +121,97 @@ WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t p
   const double mean = std::accumulate(claims.begin(), claims.end(), 0.0) / count;
   LargeVector<float> reaches;
   for (const double claim : claims) reaches.push_back(mean > 0 ? claim / mean : 1);
-  return {index_sorted(std::move(weights)), std::move(reaches), std::move(alphabet)};
+  return {{record_habits(weights, count), std::move(reaches), std::move(alphabet)},
+          std::move(weights)};
+}
+
+bool has_habit(const WitnessTables& tables, std::size_t author, std::uint32_t habit) {
+  const std::size_t authors = tables.reaches.size();
+  require(author < authors, "no such author");
+  const HabitRecord record = tables.habits.find(habit);
+  return record.words && tables.habits.checked_size(record, authors) &&
+         record.has_user(author, authors);
 }
 
 void Witness::read(Texts texts) {
   uses_.clear(), habits_.clear(), all_words_.clear(), text_of_word_.clear();
+  std::size_t characters = 0;
+  for (const Text& text : texts) characters += text.size;
+  // A character makes at most one word and one pair.
+  slots_.assign(std::bit_ceil(2 * characters + 1), 0);
   for (std::uint32_t number = 0; number < texts.size(); ++number) {
     const Chars text = decode_(texts[number]);
     fold_words(text, words_);
     for_each_habit(text, words_, tables_.alphabet, [&](std::uint32_t key, std::uint32_t at) {
-      tables_.habits.prefetch_start(key);
-      uses_.push_back(entry_of(key, static_cast<std::uint32_t>(all_words_.size()) + at));
+      std::size_t slot = key & (slots_.size() - 1);
+      while (slots_[slot] && habits_[slots_[slot] - 1].key != key)
+        slot = (slot + 1) & (slots_.size() - 1);
+      if (!slots_[slot]) {
+        tables_.habits.starts.prefetch_start(key);
+        habits_.push_back({key});
+        slots_[slot] = habits_.size();
+      }
+      Habit& habit = habits_[slots_[slot] - 1];
+      habit.texts += std::exchange(habit.last_text, number + 1) != number + 1;
+      uses_.push_back({slots_[slot] - 1, static_cast<std::uint32_t>(all_words_.size()) + at});
     });
     all_words_.insert(all_words_.end(), words_.begin(), words_.end());
     text_of_word_.resize(all_words_.size(), number);
   }
-  for (const Entry use : uses_) tables_.habits.prefetch_entries(key_of(use));
-  std::ranges::sort(uses_);
-  for_each_key(uses_, [&](std::span<const Entry> places) {
-    const auto users = tables_.habits[key_of(places[0])];
-    if (users.empty()) return;
+}
+
+void Witness::find_records() {
+  for (const Habit& habit : habits_) tables_.habits.starts.prefetch_entries(habit.key);
+  for (Habit& habit : habits_) {
+    habit.record = tables_.habits.find(habit.key);
+    if (!habit.record.words) continue;
+    fetch(habit.record.words);
     // A habit that recurs in several texts counts for more, but it is still one habit.
-    float holders = 1;
-    for (std::size_t i = 1; i < places.size(); ++i) {
-      holders += text_of_word_[value_in(places[i])] != text_of_word_[value_in(places[i - 1])];
-    }
-    habits_.push_back({places, users, std::sqrt(holders)});
-  });
+    habit.factor = kWeightUnit * std::sqrt(static_cast<float>(habit.texts));
+  }
+  for (const Habit& habit : habits_) {
+    if (habit.factor == 0) continue;
+    const std::size_t size = tables_.habits.checked_size(habit.record, totals_.size());
+    for (std::size_t at = 15; at < std::min<std::size_t>(size, 128); at += 16)
+      fetch(habit.record.words + at);
+  }
 }
 
-void Witness::add(const Habit& habit, float sign) {
-  const std::size_t last = totals_.size() - 1;
-  for (const Entry use : habit.users)
-    totals_[std::min(author_in(use), last)] += sign * habit.factor * weight_in(use);
-}
-
-float Witness::standing(std::size_t suspect) const {
+float Witness::standing(std::size_t suspect) {
   // Keeps a query with hardly a known word from standing out. A judgement.
   constexpr float kLeastDeviation = 0.05f;
-  const float others = totals_.size() - 1;
-  const float level = std::accumulate(totals_.begin(), totals_.end(), 0.0f) / totals_.size();
-  const auto excess = [&](std::size_t author) {
-    return totals_[author] - level * tables_.reaches[author];
-  };
-  const float own = excess(suspect), mean = -own / others;
-  float squares = -own * own;
-  for (std::size_t author = 0; author < totals_.size(); ++author)
-    squares += excess(author) * excess(author);
-  return (own - mean) /
-         (std::sqrt(std::max(squares / others - mean * mean, 0.0f)) + kLeastDeviation);
+  return vectorised([&](auto) {
+    const std::size_t authors = totals_.size();
+    const float others = authors - 1, level = sum_of(totals_) / authors;
+    const float* __restrict totals = totals_.data(), * __restrict reaches = tables_.reaches.data();
+    float* __restrict squares = excesses_.data();
+    const auto excess = [&](std::size_t author) {
+      return totals[author] - level * reaches[author];
+    };
+    for (std::size_t a = 0; a < authors; ++a) squares[a] = excess(a) * excess(a);
+    squares[suspect] = 0;
+    const float own = excess(suspect), mean = -own / others;
+    return (own - mean) /
+           (std::sqrt(std::max(sum_of(excesses_) / others - mean * mean, 0.0f)) + kLeastDeviation);
+  });
 }
 
 Testimony Witness::testify(Texts texts, std::size_t suspect) {
   read(texts);
   if (all_words_.empty()) return {};
+  find_records();
   std::ranges::fill(totals_, 0);
-  favours_.assign(all_words_.size() + 1, 0);
   const float reach = tables_.reaches[suspect] / totals_.size();
-  for (const Habit& habit : habits_) {
-    const float before = totals_[suspect];
-    add(habit, 1);
-    std::uint32_t steps = 0;
-    for (const Entry use : habit.users) steps += static_cast<std::uint16_t>(use);
-    const float favour = totals_[suspect] - before - reach * habit.factor * steps * kWeightUnit;
-    for (const Entry place : habit.places) favours_[value_in(place) + 1] += favour;
-  }
+  vectorised([&](auto) {
+    for (Habit& habit : habits_) {
+      if (habit.factor == 0) continue;
+      const float before = totals_[suspect];
+      habit.record.add(habit.factor, totals_);
+      habit.favour = totals_[suspect] - before - reach * habit.factor * habit.record.total();
+    }
+  });
+  favours_.assign(all_words_.size() + 1, 0);
+  for (const Use use : uses_) favours_[use.word + 1] += habits_[use.habit].favour;
   const float whole = standing(suspect);
 
   const std::size_t count = all_words_.size(), per_word = 2 / all_words_[count / 2].halves();
@@ -198,12 +222,13 @@ Testimony Witness::testify(Texts texts, std::size_t suspect) {
   for (std::size_t at = 1; at + width <= count; ++at) {
     if (favours_[at + width] - favours_[at] > favours_[first + width] - favours_[first]) first = at;
   }
-  for (const Habit& habit : habits_) {
-    if (std::ranges::any_of(habit.places,
-                            [&](Entry place) { return value_in(place) - first < width; })) {
-      add(habit, -1);
+  vectorised([&](auto) {
+    for (const Use use : uses_) {
+      Habit& habit = habits_[use.habit];
+      if (use.word - first < width && habit.factor > 0)
+        habit.record.add(-std::exchange(habit.factor, 0), totals_);
     }
-  }
+  });
   std::size_t last = first + width - 1;
   while (text_of_word_[last] != text_of_word_[first]) --last;
   return {whole,

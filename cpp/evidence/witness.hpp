@@ -2,7 +2,7 @@
 // them, each author uses, so no device, setting or layout can sway it.
 #pragma once
 
-#include "support/postings.hpp"
+#include "evidence/habit_records.hpp"
 #include "support/workers.hpp"
 #include "text/folding.hpp"
 #include "text/text.hpp"
@@ -11,7 +11,7 @@ namespace whowrote {
 
 template <template <class> class Storage>
 struct WitnessTablesOf {
-  PostingsOf<Storage> habits;  // A value is an author, above 16 bits of weight.
+  HabitRecordsOf<Storage> habits;
   // How much of a stranger's text each author's habits claim, where the average author has 1.
   Storage<float> reaches;
   // The characters past ASCII that many authors type, sorted. A word with another is not counted,
@@ -21,9 +21,15 @@ struct WitnessTablesOf {
 
 using WitnessTables = WitnessTablesOf<Borrowed>;
 
+struct BuiltWitness : WitnessTablesOf<LargeVector> {
+  LargeVector<Entry> weights;  // The same habits as a flat list.
+};
+
 // `peers` is how many authors make "many".
-WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t peers,
-                                           const Workers& workers);
+BuiltWitness build_witness(const Queries& authors, std::size_t peers, const Workers& workers);
+
+// Whether the witness counts this folded word, or pair, for the author.
+bool has_habit(const WitnessTables& tables, std::size_t author, std::uint32_t habit);
 
 struct Testimony {
   // How far the suspect stands above the other authors, in standard deviations: on all the words,
@@ -36,27 +42,34 @@ struct Testimony {
 // One thread's witness.
 class Witness {
  public:
-  explicit Witness(const WitnessTables& tables) : tables_(tables), totals_(tables.reaches.size()) {}
+  explicit Witness(const WitnessTables& tables)
+      : tables_(tables), totals_(tables.reaches.size()), excesses_(totals_.size()) {}
 
   Testimony testify(Texts texts, std::size_t suspect);
 
  private:
   struct Habit {
-    std::span<const Entry> places, users;
-    float factor;
+    std::uint32_t key;
+    std::uint32_t last_text = 0, texts = 0;  // That hold it.
+    HabitRecord record{};
+    float factor = 0, favour = 0;
+  };
+  struct Use {
+    std::uint32_t habit, word;  // Where it ends.
   };
 
   void read(Texts texts);
-  void add(const Habit& habit, float sign);
-  float standing(std::size_t suspect) const;
+  void find_records();
+  float standing(std::size_t suspect);
 
   const WitnessTables& tables_;
   Decoder decode_;
   std::vector<Word> words_, all_words_;
   std::vector<std::uint32_t> text_of_word_;
-  std::vector<Entry> uses_;  // A habit's key, and the word where it ends.
+  std::vector<Use> uses_;
   std::vector<Habit> habits_;
-  std::vector<float> totals_, favours_;
+  std::vector<std::uint32_t> slots_;  // Places in `habits_`, from 1, by key.
+  std::vector<float> totals_, excesses_, favours_;
 };
 
 }  // namespace whowrote

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "features/contexts.hpp"
 #include "support/key_counter.hpp"
-#include "text/pieces.hpp"
 
 namespace whowrote {
 namespace {
@@ -12,8 +12,19 @@ namespace {
 constexpr std::size_t kCommonTokenCount = 250;
 
 struct Sequences {
-  std::vector<Symbol> symbols;
-  std::vector<std::size_t> starts{0};
+  std::vector<Symbol> symbols = std::vector<Symbol>(MessageViews::kPadding);
+  std::vector<std::size_t> starts{MessageViews::kPadding};
+  std::vector<std::uint8_t> has_new_context;
+
+  void mark_contexts(std::size_t view) {
+    symbols.resize(symbols.size() + MessageViews::kPadding);
+    has_new_context.resize(symbols.size());
+    Contexts contexts;
+    for (std::size_t piece = 0; piece + 1 < starts.size(); ++piece) {
+      contexts.mark_new(view, {&symbols[starts[piece]], &symbols[starts[piece + 1]]},
+                        &has_new_context[starts[piece]]);
+    }
+  }
 };
 
 // The tokens that most authors use. A blind model must not take one author's pet subject for
@@ -68,7 +79,7 @@ struct LevelCounts {
   KeyCounter counter;
   std::vector<std::uint64_t> keys;
   std::vector<const Symbol*> last_symbols;  // Of one occurrence.
-  std::vector<std::uint32_t> frequencies;
+  std::vector<std::uint32_t> frequencies, recounts;
   std::vector<std::uint32_t> features;  // Places in the index.
   LargeVector<std::uint32_t> ids;       // Each piece's distinct n-grams, end to end.
   std::vector<std::size_t> starts{0};
@@ -76,6 +87,7 @@ struct LevelCounts {
   void count(const Sequences& sequences, Level level) {
     ids.resize(sequences.symbols.size() + 1);
     std::array<std::uint64_t, kLongestPiece + 2> pending;
+    std::array<std::uint32_t, kLongestPiece + 2> recounted;
     std::size_t size = 0;
     for (std::uint32_t piece = 0; piece + 1 < sequences.starts.size(); ++piece) {
       const Symbol* symbols = &sequences.symbols[sequences.starts[piece]];
@@ -83,15 +95,20 @@ struct LevelCounts {
       for (std::size_t at = level.order - 1; at < length; ++at) {
         counter.prefetch(pending[at] = ngram_key(level.view, symbols + at, level.order));
       }
+      const std::uint8_t* has_new_context = &sequences.has_new_context[sequences.starts[piece]];
+      std::size_t again = 0;
       for (std::size_t at = level.order - 1; at < length; ++at) {
         const auto seen = counter.add(pending[at], piece);
         if (seen.first_ever) {
           keys.push_back(pending[at]);
           last_symbols.push_back(symbols + at);
         }
-        ids[size] = seen.id;
+        ids[size] = recounted[again] = seen.id;
         size += seen.first_in_document;
+        again += has_new_context[at] & !seen.first_in_document;
       }
+      recounts.resize(keys.size());
+      for (std::size_t i = 0; i < again; ++i) ++recounts[recounted[i]];
       starts.push_back(size);
     }
     frequencies.resize(keys.size());
@@ -118,9 +135,9 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
     for_each_piece(decode(texts[text]), [&](std::u32string_view piece) {
       message.read(piece, none);
       for (const View view : {kCharacterView, kWordView, kShapeView}) {
-        auto& [symbols, starts] = sequences[view];
+        auto& symbols = sequences[view].symbols;
         symbols.insert(symbols.end(), message.symbols(view).begin(), message.symbols(view).end());
-        starts.push_back(symbols.size());
+        sequences[view].starts.push_back(symbols.size());
       }
       text_of_piece.push_back(text);
       author_of_piece.push_back(authors[text]);
@@ -133,6 +150,8 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
     if (symbol != kStartMark && symbol != kEndMark) symbol = common.mask(symbol);
   }
 
+  workers.for_each(kViews, 1,
+                   [&] { return [&](std::size_t view) { sequences[view].mark_contexts(view); }; });
   std::array<LevelCounts, kLevelCount> counts;
   workers.for_each(kLevelCount, 1, [&] {
     return [&](std::size_t level) {
@@ -155,6 +174,7 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
       if (!keep_all && counted.frequencies[id] < 2) continue;
       counted.features[id] = static_cast<std::uint32_t>(keys.size());
       keys.push_back(counted.keys[id]);
+      recounts.push_back(counted.recounts[id]);
       levels.push_back(static_cast<std::uint8_t>(level));
       starts.push_back(starts.back() + counted.frequencies[id]);
     }

@@ -59,6 +59,7 @@ struct NgramIndex {
   std::vector<std::uint64_t> keys;
   std::vector<std::uint8_t> levels;
   std::vector<Makeup> makeups;
+  std::vector<std::uint32_t> recounts;  // The contexts that it ends past its first in each piece.
   // The n-gram without its first symbol, and without its last; or kNone.
   std::vector<std::uint32_t> suffixes, prefixes;
   std::vector<std::int64_t> starts;

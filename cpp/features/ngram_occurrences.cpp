@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "features/contexts.hpp"
 #include "support/key_counter.hpp"
-#include "text/pieces.hpp"
 
 namespace whowrote {
 namespace {
@@ -32,6 +32,8 @@ NgramOccurrences::NgramOccurrences(Texts texts, const CommonTokens& common, bool
   LargeVector<std::pair<std::uint32_t, Occurrence>> found;
   Decoder decode;
   MessageViews message;
+  Contexts contexts;
+  std::array<std::uint8_t, kLongestPiece + 2> is_new;
   std::uint32_t piece_number = 0;
   for (std::uint32_t text = 0; text < texts.size(); ++text) {
     const std::u32string_view whole = decode(texts[text]);
@@ -43,6 +45,7 @@ NgramOccurrences::NgramOccurrences(Texts texts, const CommonTokens& common, bool
         if (!is_used(view, topic_blind)) continue;
         const auto symbols = message.symbols(view);
         const auto places = message.places(view);
+        if (order == 1) contexts.mark_new(view, symbols, is_new.data());
         for (std::size_t first = 0, last = order - 1; last < symbols.size(); ++first, ++last) {
           const std::uint64_t key = ngram_key(view, &symbols[last], order);
           const auto seen = counter.add(key, 0);
@@ -54,9 +57,11 @@ NgramOccurrences::NgramOccurrences(Texts texts, const CommonTokens& common, bool
             starts.push_back(0);
           }
           ++starts[seen.id + 1];
-          found.push_back(
-              {seen.id,
-               {text, {offset + places[first].begin, offset + places[last].end}, piece_number}});
+          found.push_back({seen.id,
+                           {text,
+                            {offset + places[first].begin, offset + places[last].end},
+                            piece_number,
+                            is_new[last]}});
         }
       }
       ++piece_number;

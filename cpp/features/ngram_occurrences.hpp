@@ -11,6 +11,7 @@ struct Occurrence {
   std::uint32_t text;
   Span place;
   std::uint32_t piece;  // Counted over all the texts.
+  std::uint32_t has_new_context;
 };
 
 struct NgramOccurrences {

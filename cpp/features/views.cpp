@@ -22,17 +22,22 @@ std::uint32_t longest_run(Symbol shape) {
   return shape == 'a' || shape == '0' || shape == 'x' ? 1 : ~0u;
 }
 
-struct Shape {
-  Symbol symbol;
+// All that the views need to know of a character.
+struct Character {
+  Tokeniser::Step step;
+  char32_t folded;
+  Symbol shape;
   std::uint32_t longest_run;
 };
 
-Shape describe(char32_t c) { return {shape_of(c), longest_run(shape_of(c))}; }
+[[gnu::noinline]] Character describe(char32_t c) {
+  return {Tokeniser::step_of(c), fold_case(c), shape_of(c), longest_run(shape_of(c))};
+}
 
-const auto kLatinShapes = [] {
-  std::array<Shape, 0x180> shapes;
-  for (char32_t c = 0; c < shapes.size(); ++c) shapes[c] = describe(c);
-  return shapes;
+const auto kCommonCharacters = [] {
+  std::array<Character, 0x500> characters;
+  for (char32_t c = 0; c < characters.size(); ++c) characters[c] = describe(c);
+  return characters;
 }();
 
 }  // namespace
@@ -65,32 +70,35 @@ void MessageViews::fill(std::u32string_view text, const CommonTokens& common) {
 
   next[kCharacterView] = std::copy(text.begin(), text.end(), next[kCharacterView]);
 
-  Symbol previous = kStartMark;
+  Symbol previous = kStartMark, *__restrict shapes = next[kShapeView];
+  Symbol* word = next[kWordView] - 1;
   std::uint32_t run = 0;
-  Symbol* shapes = next[kShapeView];
+  std::uint64_t hash = 0;
+  Tokeniser tokeniser;
+  Character rare;
   for (std::uint32_t at = 0; at < size; ++at) {
-    const Shape shape =
-        text[at] < kLatinShapes.size() ? kLatinShapes[text[at]] : describe(text[at]);
-    run = (run + 1) & -std::uint32_t{shape.symbol == previous};
-    *shapes = previous = shape.symbol;
-    shapes += run < shape.longest_run;
+    const Character& c = text[at] < kCommonCharacters.size() ? kCommonCharacters[text[at]]
+                                                             : (rare = describe(text[at]));
+    run = (run + 1) & -std::uint32_t{c.shape == previous};
+    *shapes = previous = c.shape;
+    shapes += run < c.longest_run;
+    tokeniser.read(c.step, text, at);
+    word += tokeniser.starts_token();
+    hash = extend_token(hash & (std::uint64_t{tokeniser.starts_token()} - 1), c.folded);
+    // White space writes where the next token will.
+    word[!tokeniser.is_in_token()] = finish_token(hash);
     if (kLocate) {
       places_[kCharacterView].push_back({at, at + 1});
-      if (run < shape.longest_run) places_[kShapeView].push_back({at, at});
+      if (run < c.longest_run) places_[kShapeView].push_back({at, at});
       places_[kShapeView].back().end = at + 1;
+      if (tokeniser.starts_token()) places_[kWordView].push_back({at, at});
+      if (tokeniser.is_in_token()) places_[kWordView].back().end = at + 1;
     }
   }
   next[kShapeView] = shapes;
-
-  for_each_token(text, [&](Token token) {
-    const Symbol symbol = token_symbol({text.data() + token.begin, token.end - token.begin});
-    *next[kWordView]++ = symbol;
-    *next[kSkeletonView]++ = common.mask(symbol);
-    if (kLocate) {
-      places_[kWordView].push_back({token.begin, token.end});
-      places_[kSkeletonView].push_back({token.begin, token.end});
-    }
-  });
+  for (; next[kWordView] <= word; ++next[kWordView])
+    *next[kSkeletonView]++ = common.mask(*next[kWordView]);
+  if (kLocate) places_[kSkeletonView] = places_[kWordView];
 
   for (std::size_t view = 0; view < kViews; ++view) {
     *next[view]++ = kEndMark;

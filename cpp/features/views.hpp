@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "text/tokens.hpp"
@@ -26,6 +27,13 @@ inline constexpr std::size_t kViews = 4;
 inline constexpr std::array<std::size_t, kViews> kOrders = {5, 2, 6, 3};
 inline constexpr std::size_t kMaxOrder = 6;
 
+template <class Visit>
+void for_each_view(Visit&& visit) {
+  [&]<std::size_t... Views>(std::index_sequence<Views...>) {
+    (visit.template operator()<Views>(), ...);
+  }(std::make_index_sequence<kViews>());
+}
+
 inline bool is_used(std::size_t view, bool topic_blind) {
   return !topic_blind || view == kShapeView || view == kSkeletonView;
 }
@@ -33,16 +41,30 @@ inline bool is_used(std::size_t view, bool topic_blind) {
 // Saved models depend on these values and on both hashes; tests pin them.
 inline constexpr Symbol kStartMark = 0x110000, kEndMark = 0x110001, kMaskMark = 0x110002;
 
+inline std::uint64_t extend_token(std::uint64_t hash, char32_t folded) {
+  return std::rotl(hash ^ folded, 23) * 0x9E3779B97F4A7C15;
+}
+
+inline Symbol finish_token(std::uint64_t hash) {
+  return static_cast<Symbol>(hash >> 32) | 0x80000000;
+}
+
 inline Symbol token_symbol(std::u32string_view token) {
   std::uint64_t hash = 0;
-  for (const char32_t c : token) hash = std::rotl(hash ^ fold_case(c), 23) * 0x9E3779B97F4A7C15;
-  return static_cast<Symbol>(hash >> 32) | 0x80000000;
+  for (const char32_t c : token) hash = extend_token(hash, fold_case(c));
+  return finish_token(hash);
 }
 
 // The key of an n-gram from that of its suffix and the symbol before it, or lanes of them.
 template <class Key>
 [[gnu::always_inline]] inline Key extend_key(Key suffix, Key symbol) {
   return ((suffix ^ (suffix >> 32)) + symbol) * 0xD6E8FEB86659FD93;
+}
+
+// The inverse: the key of an n-gram's suffix, given its first symbol.
+inline std::uint64_t shorten_key(std::uint64_t key, Symbol first) {
+  const std::uint64_t mixed = key * 0xCFEE444D8B59A89B - first;
+  return mixed ^ (mixed >> 32);
 }
 
 inline std::uint64_t empty_key(std::size_t view) { return (view + 1) * 0x9E3779B97F4A7C15; }

@@ -10,7 +10,7 @@
 namespace whowrote {
 
 // So many entries past the end of the chosen rows must be readable: they are prefetched.
-inline constexpr std::size_t kRowsAhead = 48;
+inline constexpr std::size_t kRowsAhead = 96;
 
 // Adds `sign` times the chosen rows, less `zero` from each byte, to totals. In each block of 64
 // bytes, the even ones go to the first 32 totals and the odd ones to the rest.
@@ -49,20 +49,27 @@ void add_row_tile(const std::uint8_t* rows, std::size_t width,
   }
 }
 
-// The same for a whole row, in tiles whose sums fit in registers.
-template <std::size_t Bytes>
-void add_rows(const std::uint8_t* rows, std::size_t width, std::span<const std::uint32_t> chosen,
-              int sign, int zero, std::int32_t* totals) {
+// Calls visit<Blocks>(column) for tiles that cover a row, and whose sums fit in registers.
+template <std::size_t Bytes, class Visit>
+void for_each_tile(std::size_t width, Visit&& visit) {
   constexpr std::size_t kWidest = Bytes / 16;
   std::size_t column = 0;
   const auto tiles = [&]<std::size_t Blocks> {
-    for (; column + Blocks * 64 <= width; column += Blocks * 64) {
-      add_row_tile<Bytes, Blocks>(rows + column, width, chosen, sign, zero, totals + column);
-    }
+    for (; column + Blocks * 64 <= width; column += Blocks * 64)
+      visit.template operator()<Blocks>(column);
   };
   tiles.template operator()<kWidest>();
   if constexpr (kWidest > 2) tiles.template operator()<2>();
   if constexpr (kWidest > 1) tiles.template operator()<1>();
+}
+
+// As add_row_tile, for whole rows.
+template <std::size_t Bytes>
+void add_rows(const std::uint8_t* rows, std::size_t width, std::span<const std::uint32_t> chosen,
+              int sign, int zero, std::int32_t* totals) {
+  for_each_tile<Bytes>(width, [&]<std::size_t Blocks>(std::size_t column) {
+    add_row_tile<Bytes, Blocks>(rows + column, width, chosen, sign, zero, totals + column);
+  });
 }
 
 }  // namespace whowrote

@@ -88,6 +88,10 @@ LinearSvms::LinearSvms(const PresenceSamples& samples, std::size_t class_count,
       for (std::size_t at = 0; at < visits.size(); ++at) {
         if (at % 1024 == 0) workers.check_interrupt();
         auto& [sample, duals] = visits[at];
+        const std::size_t later = visits[(at + 2) % visits.size()].sample;
+        __builtin_prefetch(&samples.starts[later]);
+        __builtin_prefetch(&samples.classes[later]);
+        __builtin_prefetch(&inverse_norms[later]);
         const auto upcoming = features_of(visits[(at + 1) % visits.size()].sample);
         for (std::size_t i = 0; i < upcoming.size(); i += 16) __builtin_prefetch(&upcoming[i]);
 

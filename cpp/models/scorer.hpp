@@ -4,9 +4,19 @@
 #include <cstddef>
 #include <memory>
 
+#include "support/workers.hpp"
 #include "text/text.hpp"
 
 namespace whowrote {
+
+inline std::size_t characters_in(Texts texts) {
+  std::size_t characters = 0;
+  for (const Text& text : texts) characters += text.size;
+  return characters;
+}
+
+// So much text takes about a millisecond, and is worth starting threads for.
+inline constexpr std::size_t kLargeQuery = 50'000;
 
 // Immutable, so any number of threads may share one.
 class Scorer {
@@ -23,6 +33,12 @@ class Scorer {
   virtual ~Scorer() = default;
   virtual std::size_t authors() const = 0;
   virtual std::unique_ptr<Session> session() const = 0;
+
+  // One query of much text. A method may share it among the workers, or do it `alone` on this
+  // thread; the scores are the same either way.
+  virtual void score_large(Texts query, float* scores, const Workers&, bool /*alone*/) const {
+    session()->score({&query, 1}, scores, authors());
+  }
 };
 
 }  // namespace whowrote

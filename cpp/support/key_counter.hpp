@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "support/fetch.hpp"
 #include "support/large_vector.hpp"
 
 namespace whowrote {
@@ -23,7 +24,7 @@ class KeyCounter {
   KeyCounter() : slots_(1024) {}
 
   std::size_t size() const { return size_; }
-  void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[key >> shift_]); }
+  void prefetch(std::uint64_t key) const { fetch(&slots_[key >> shift_]); }
   std::uint32_t find(std::uint64_t key) const { return slots_[place(key)].id; }
 
   Sighting add(std::uint64_t key, std::uint32_t document) {

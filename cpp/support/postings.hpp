@@ -8,6 +8,7 @@
 #include <span>
 
 #include "support/errors.hpp"
+#include "support/fetch.hpp"
 #include "support/large_vector.hpp"
 
 namespace whowrote {
@@ -23,20 +24,34 @@ struct PostingsOf {
   Storage<std::uint32_t> starts;  // Of equal ranges of keys, and then the end.
   Storage<Entry> entries;         // Sorted.
 
+  // A range of up to so many entries is searched without a branch.
+  static constexpr std::size_t kScanned = 8;
+
   std::size_t bucket(std::uint32_t key) const {
     return std::uint64_t{key} * (starts.size() - 1) >> 32;
   }
 
   // The two waits of a look-up, for a caller that has many keys.
-  void prefetch_start(std::uint32_t key) const { __builtin_prefetch(&starts[bucket(key)]); }
+  void prefetch_start(std::uint32_t key) const { fetch(&starts[bucket(key)]); }
   void prefetch_entries(std::uint32_t key) const {
-    __builtin_prefetch(entries.data() + std::min<std::size_t>(starts[bucket(key)], entries.size()));
+    const std::size_t begin = std::min<std::size_t>(starts[bucket(key)], entries.size());
+    fetch(entries.data() + begin);
+    fetch(entries.data() + std::min(begin + kScanned - 1, entries.size()));
   }
 
   std::span<const Entry> operator[](std::uint32_t key) const {
     const std::size_t begin = starts[bucket(key)], end = starts[bucket(key) + 1];
     require(begin <= end && end <= entries.size(), "a table of the model's guards is damaged");
     const Entry *first = entries.data() + begin, *last = entries.data() + end;
+    if (end - begin <= kScanned && begin + kScanned <= entries.size()) {
+      // Entries past the range have higher keys.
+      std::size_t below = 0, through = 0;
+      for (std::size_t i = 0; i < kScanned; ++i) {
+        below += key_of(first[i]) < key;
+        through += key_of(first[i]) <= key;
+      }
+      return {first + below, first + through};
+    }
     if (first != last && key_of(*first) != key)
       first = std::lower_bound(first, last, entry_of(key, 0));
     if (first != last && key_of(last[-1]) != key)

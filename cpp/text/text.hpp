@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/fetch.hpp"
+
 namespace whowrote {
 
 inline constexpr std::size_t kMaxTextLength = 10'000'000;
@@ -36,7 +38,7 @@ struct Queries {
 inline void prefetch(const Text& text) {
   const auto* bytes = static_cast<const char*>(text.units);
   const std::size_t size = std::min(text.size * text.unit_bytes, 192u);
-  for (std::size_t third = 0; third <= 3; ++third) __builtin_prefetch(bytes + size * third / 3);
+  for (std::size_t third = 0; third <= 3; ++third) fetch(bytes + size * third / 3);
 }
 
 class Decoder {

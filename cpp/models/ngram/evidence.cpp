@@ -216,6 +216,7 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
   const Makeup makeup = known.index.makeups[feature];
   result_.level = known.index.levels[feature];
   result_.is_dense = row != NgramIndex::kNone;
+  result_.discount = (frequency + 2) / (frequency + known.index.recounts[feature] + 2);
   result_.inputs = {
       .frequency = std::min(rough_log2(frequency), 15.0f) / 4 - 1,
       .users_per_use = rough_log2(users / frequency) / 2,
@@ -233,6 +234,7 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
       .capitals = makeup.capitals / 128.0f,
       .marks = makeup.marks / 128.0f,
       .common_tokens = makeup.common_tokens / 255.0f,
+      .discount = rough_log2(result_.discount) / 2,
       .corpus = known.corpus_inputs_};
 
   const float mean_size = known.total_size_ / author_count;

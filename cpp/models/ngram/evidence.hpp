@@ -27,6 +27,9 @@ struct AuthorUse {
 struct FeatureEvidence {
   std::size_t level;
   bool is_dense;
+  // The evidence is about pieces that hold the n-gram, but scoring counts it once a context. Its
+  // weights are multiplied by this, so that it adds as much to an average piece.
+  float discount;
   FeatureInputs inputs;
   // Every author for a dense feature; otherwise only those who used it.
   std::vector<AuthorUse> uses;

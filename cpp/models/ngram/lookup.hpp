@@ -1,133 +1,124 @@
-// Finds the longest known n-gram that ends at each place of a batch of pieces.
+// Finds the longest known n-gram that ends each context of a batch of pieces.
 #pragma once
 
 #include <memory>
+#include <numeric>
 #include <utility>
 
-#include "kernels/lanes.hpp"
+#include "features/contexts.hpp"
 #include "models/ngram/table.hpp"
 #include "support/uninitialised.hpp"
-#include "text/pieces.hpp"
 
 namespace whowrote {
 
 // Pieces are scored together once they have so many places, of all views.
-inline constexpr std::size_t kBatchPlaces = 2000, kLookupsAhead = 96;
-inline constexpr std::size_t kPlaces =
-    kBatchPlaces + kViews * (kLongestPiece + 2) + kLookupsAhead + 16;
+inline constexpr std::size_t kBatchPlaces = 6000;
+inline constexpr std::size_t kPlaces = kBatchPlaces + kViews * (kLongestPiece + 2) + 128;
 
 using Numbers = std::unique_ptr<std::uint32_t[]>;
 
 inline Numbers scratch(std::size_t size = kPlaces) { return uninitialised<std::uint32_t>(size); }
+
+inline const auto kNumbers = [] {
+  std::array<std::uint32_t, kPlaces> numbers;
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}();
 
 class Lookup {
  public:
   explicit Lookup(const NgramTable& table)
       : buckets_(table.bucket_span()), topic_blind_(table.topic_blind) {}
 
-  std::size_t places() const { return places_; }
+  bool is_full() const { return places_ >= kBatchPlaces; }
+  std::size_t contexts() const { return count_; }
 
   template <class Isa>
   void add(Isa isa, const MessageViews& message) {
-    using Keys = Vector<std::uint64_t, isa.bytes>;
-    constexpr std::size_t kLanes = isa.bytes / sizeof(std::uint64_t);
-#pragma GCC unroll 4
-    for (std::size_t view = 0; view < kViews; ++view) {
-      if (!is_used(view, topic_blind_)) continue;
-      const auto symbols = message.symbols(view);
-      const std::size_t order = kOrders[view];
-      // Longest first, so that the first round reads straight through.
-      std::uint64_t* keys = &keys_[places_];
-      for (std::size_t at = 0; at < symbols.size(); at += kLanes) {
-        Keys key = Keys{} + empty_key(view);
-        for (std::size_t back = 0; back < order; ++back) {
-          Keys earlier;
-          load_widened(isa, symbols.data() + at - back, earlier);
-          store(keys + (order - 1 - back) * kPlaces + at, key = extend_key(key, earlier));
-        }
-      }
+    for_each_view([&]<std::size_t View> {
+      if (!is_used(View, topic_blind_)) return;
+      const auto symbols = message.symbols(View);
+      std::uint64_t* __restrict keys = &keys_[count_];
+      std::uint32_t* __restrict lasts = &lasts_[count_], first = places_;
+      std::size_t count = 0;
+      contexts_.for_each<View>(isa, symbols, [&](std::size_t at, std::uint64_t key, bool is_new) {
+        keys[count] = key;
+        lasts[count] = first + at;
+        count += is_new;
+      });
       for (std::size_t at = 0; at < symbols.size(); at += 16) {
-        std::fill_n(&orders_[places_ + at], 16, order);
+        std::memcpy(&symbols_[first + at], &symbols[at], 16 * sizeof(Symbol));
+        std::fill_n(&orders_[count_ + at], 16, kOrders[View]);
       }
-      // The first places have only their shorter n-grams.
-#pragma GCC unroll 5
-      for (std::size_t at = 0; at < order - 1; ++at) {
-        for (std::size_t cut = 0; cut <= at; ++cut) {
-          keys[cut * kPlaces + at] = keys[(cut + order - 1 - at) * kPlaces + at];
-        }
-        orders_[places_ + at] = at + 1;
-      }
+      for (std::size_t at = 0; at < kOrders[View] - 1; ++at) orders_[count_ + at] = at + 1;
+      count_ += count;
       places_ += symbols.size();
-    }
+    });
   }
 
-  // Shortens each place's n-gram until the table knows it, and empties the batch.
+  // Shortens each context until the table knows it, and empties the batch. The caller may write
+  // over the references, and some way past them.
   template <class Isa>
-  const std::uint32_t* find(Isa isa) {
-    std::uint32_t *references = references_.get(), *found = found_.get(), *pending = pending_.get();
-    std::size_t waiting = std::exchange(places_, 0);
-    for (std::uint32_t place = 0; place < waiting; ++place) pending[place] = place;
-    for (std::size_t cut = 0; waiting > 0; ++cut) {
-      if (cut > 0) {
-        for (std::size_t i = 0; i < waiting; ++i) keys_[i] = keys_[cut * kPlaces + pending[i]];
-      }
-      std::uint32_t* results = cut > 0 ? found : references;
-      probe(isa, waiting, results);
-      if (cut > 0) {
-        for (std::size_t i = 0; i < waiting; ++i) references[pending[i]] = found[i];
-      }
-      const std::uint32_t* end = keep(isa, pending, results, waiting, 1, true, missed_.get());
-      waiting = 0;
-      for (const std::uint32_t* place = missed_.get(); place < end; ++place) {
-        pending[waiting] = *place;
-        waiting += orders_[*place] > cut + 1;
-      }
-    }
-    return references;
-  }
-
- private:
-  template <class Isa>
-  void probe(Isa isa, std::size_t count, std::uint32_t* __restrict results) {
-    const std::uint64_t* __restrict keys = keys_.get();
-    std::uint32_t* __restrict homes = homes_.get(), * __restrict checks = checks_.get();
+  std::span<std::uint32_t> find(Isa isa) {
     const Bucket* buckets = buckets_.data();
     const auto bucket_count = static_cast<std::uint32_t>(buckets_.size());
-    for (std::size_t i = 0; i < count; ++i) {
-      homes[i] = Bucket::home(keys[i], bucket_count);
-      checks[i] = Bucket::check(keys[i]);
-    }
-    std::fill_n(homes + count, kLookupsAhead, 0);
-    for (std::size_t i = 0; i < std::min(count, kLookupsAhead); ++i)
-      __builtin_prefetch(buckets + homes[i]);
+    std::uint64_t* __restrict keys = keys_.get();
+    std::uint32_t *__restrict references = references_.get(), *__restrict homes = homes_.get(),
+                  *__restrict missed = missed_.get(), *__restrict retried = retried_.get(), *__restrict orders = orders_.get();
+    const std::size_t count = std::exchange(count_, places_ = 0);
+    for (std::size_t i = 0; i < count; ++i) homes[i] = Bucket::home(keys[i], bucket_count);
+    const auto probe = [&](std::uint32_t i) {
+      return references[i] = value_of(isa, buckets[homes[i]].checks, Bucket::check(keys[i]));
+    };
+    std::fill_n(homes + count, kAhead, 0);
 #pragma GCC unroll 2
-    for (std::size_t i = 0; i < count; ++i) {
-      __builtin_prefetch(buckets + homes[i + kLookupsAhead]);
-      results[i] = value_of(isa, buckets[homes[i]].checks, checks[i]);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      __builtin_prefetch(buckets + homes[i + kAhead]);
+      probe(i);
     }
+    std::size_t waiting = keep(isa, kNumbers.data(), references, count, 1, true, missed) - missed;
+    for (std::size_t round = 0; waiting > 0; ++round) {
+      require_intact(round <= kMaxOrder * bucket_count);
+      std::size_t retries = 0;
+      for (const std::uint32_t i : std::span(missed, std::exchange(waiting, 0))) {
+        // A miss at a full bucket looks in the next, and any other tries the suffix.
+        const std::uint32_t home = homes[i], spilt = buckets[home].is_full();
+        const std::uint32_t order = orders[i] - 1, next = home + 1 == bucket_count ? 0 : home + 1;
+        const std::uint64_t shorter = shorten_key(keys[i], symbols_[lasts_[i] - order]);
+        keys[i] = choose<std::uint64_t>(spilt, keys[i], shorter);
+        homes[i] = choose(spilt, next, Bucket::home(shorter, bucket_count));
+        __builtin_prefetch(buckets + homes[i]);
+        retried[retries] = i;
+        retries += (orders[i] = order + spilt) > 0;
+      }
+      for (const std::uint32_t i : std::span(retried, retries)) {
+        missed[waiting] = i;
+        waiting += probe(i) == 0;
+      }
+    }
+    return {references, count};
+  }
 
-    // The few misses at buckets that have spilt look further.
-    std::uint32_t *numbers = missed_.get(), *spilt = numbers;
-    for (std::uint32_t i = 0; i < count; ++i) numbers[i] = i;
-    const std::uint32_t* end = keep(isa, numbers, results, count, 1, true, spilt_.get());
-    for (const std::uint32_t* miss = spilt_.get(); miss < end; ++miss) {
-      *spilt = *miss;
-      spilt += buckets[homes[*miss]].is_full();
-    }
-    for (const std::uint32_t* miss = numbers; miss < spilt; ++miss)
-      __builtin_prefetch(buckets + homes[*miss] + 1);
-    for (const std::uint32_t* miss = numbers; miss < spilt; ++miss) {
-      results[*miss] = find_reference(buckets_, keys[*miss]);
-    }
+  // After `find`: how many known n-grams end each context.
+  const std::uint32_t* orders() const { return orders_.get(); }
+
+ private:
+  static constexpr std::size_t kAhead = 96;
+
+  // Without a branch, which would often be mispredicted.
+  template <class T>
+  static T choose(T first_if_1, T first, T second) {
+    return second ^ ((first ^ second) & -first_if_1);
   }
 
   std::span<const Bucket> buckets_;
   bool topic_blind_;
-  std::size_t places_ = 0;
-  // keys_[cut * kPlaces + place] is the n-gram that is `cut` symbols short of the longest.
-  std::unique_ptr<std::uint64_t[]> keys_ = uninitialised<std::uint64_t>(kPlaces * kMaxOrder);
-  Numbers orders_ = scratch(), references_ = scratch(), pending_ = scratch(), found_ = scratch(),
-          missed_ = scratch(), spilt_ = scratch(), homes_ = scratch(), checks_ = scratch();
+  Contexts contexts_;
+  std::size_t places_ = 0, count_ = 0;
+  Numbers symbols_ = scratch();  // For each place. The rest are for each context.
+  std::unique_ptr<std::uint64_t[]> keys_ = uninitialised<std::uint64_t>(kPlaces);
+  Numbers lasts_ = scratch(), orders_ = scratch(), homes_ = scratch(), references_ = scratch(),
+          missed_ = scratch(), retried_ = scratch();
 };
 
 }  // namespace whowrote

@@ -1,35 +1,13 @@
 #include "models/ngram/scorer.hpp"
 
-#include <bit>
+#include <deque>
 #include <limits>
-#include <utility>
+#include <numeric>
+#include <optional>
 
-#include "kernels/lanes.hpp"
-#include "kernels/rows.hpp"
-#include "models/ngram/lookup.hpp"
-#include "support/errors.hpp"
+#include "models/ngram/presence.hpp"
 
 namespace whowrote {
-namespace {
-
-constexpr std::size_t kPostingBatch = 2048;
-
-// References are checked as they are read, so that opening a model need not read all of it.
-void require_intact(bool intact) { require(intact, "the model's n-gram table is damaged"); }
-
-std::size_t unit_count(const NgramTable& table) {
-  return (table.records.size() - kSpareWords) / kRecordUnit;
-}
-
-// The record that starts `unit` units in.
-RecordHeader header_at(const NgramTable& table, std::size_t unit) {
-  require_intact(unit < unit_count(table));
-  const auto header = load<RecordHeader>(&table.records[unit * kRecordUnit]);
-  require_intact(unit + record_units(header.count) <= unit_count(table));
-  return header;
-}
-
-}  // namespace
 
 // Scoring waits on memory, so each stage runs over a batch of pieces and asks for what it will
 // read well ahead. No loop over n-grams branches on what it finds.
@@ -39,13 +17,11 @@ class NgramScorer::NgramSession final : public Scorer::Session {
       : table_(scorer.table_),
         common_(scorer.common_),
         authors_(scorer.authors()),
-        width_(row_width(authors_)),
         row_count_(table_.row_suffixes.size()),
         lookup_(table_),
-        row_stamps_(row_count_),
-        records_seen_(unit_count(table_) / 64 + 1),
-        row_totals_(width_),
-        posting_totals_(std::bit_ceil(width_)) {}
+        sums_(table_) {
+    if (table_.counts_once) presence_.emplace(table_);
+  }
 
   void score(std::span<const Texts> queries, float* scores, std::size_t stride) override {
     vectorised([&](auto isa) {
@@ -56,11 +32,7 @@ class NgramScorer::NgramSession final : public Scorer::Session {
         for (const Text& text : queries[query]) {
           if (text.size == 0) continue;
           for_each_piece(decode_(text), [&](std::u32string_view piece) {
-            if (lookup_.places() >= kBatchPlaces) score_batch();
-            const std::size_t before = lookup_.places();
-            message_.read(piece, common_);
-            lookup_.add(isa, message_);
-            pieces_.push_back({row, &shares_[query], lookup_.places() - before});
+            add_piece(isa, piece, row, &shares_[query]);
           });
         }
       }
@@ -73,193 +45,126 @@ class NgramScorer::NgramSession final : public Scorer::Session {
     });
   }
 
- private:
-  using References = std::span<const std::uint32_t>;
+  // Adds to the totals of a query, whose scores are these over its shares.
+  void add_pieces(Texts pieces, float* totals, float* shares) {
+    vectorised([&](auto isa) {
+      for (const Text& piece : pieces) add_piece(isa, decode_(piece), totals, shares);
+      score_batch();
+    });
+  }
 
+ private:
   struct Piece {
     float *scores, *shares;
-    std::size_t places, ngrams = 0;
-    References records{}, added{}, subtracted{};
+    std::size_t first, contexts;
   };
 
+  template <class Isa>
+  void add_piece(Isa isa, std::u32string_view piece, float* totals, float* shares) {
+    if (lookup_.is_full() || pieces_.size() == Sums::kMostPieces) score_batch();
+    const std::size_t first = lookup_.contexts();
+    message_.read(piece, common_);
+    lookup_.add(isa, message_);
+    pieces_.push_back({totals, shares, first, lookup_.contexts() - first});
+  }
+
   [[gnu::noinline]] void score_batch() {
-    vectorised([&](auto isa) {
-      const std::size_t places = lookup_.places();
-      const std::uint32_t* references = lookup_.find(isa);
-      fetch_records(isa, {references, places});
-      std::uint32_t *records = records_.get(), *added = added_.get(),
-                    *subtracted = subtracted_.get();
-      for (Piece& piece : pieces_) {
-        const auto entries = visit_records(isa, piece, {references, piece.places}, records);
-        visit_rows(isa, piece, entries, added, subtracted);
-        references += piece.places;
-        records += piece.records.size();
-        added += piece.added.size();
-        subtracted += piece.subtracted.size();
-      }
-      std::fill_n(added, kRowsAhead, 0);
-      std::fill_n(subtracted, kRowsAhead, 0);
-      for (const Piece& piece : pieces_) add_up(isa, piece);
-    });
+    const std::span<std::uint32_t> references =
+        vectorised([&](auto isa) { return lookup_.find(isa); });
+    sums_.start(pieces_.size());
+    if (presence_) {
+      add_once(references);
+    } else {
+      add_records(references);
+      add_chains(references);
+    }
     pieces_.clear();
   }
 
-  template <class Isa>
-  std::uint32_t* keep_sparse(Isa isa, References references, bool wanted,
-                             std::uint32_t* out) const {
-    return keep(isa, references.data(), references.data(), references.size(), row_count_, !wanted,
-                out);
-  }
-
-  // Brings the batch's sparse records, and those of their suffixes, into the cache, and checks
-  // them.
-  template <class Isa>
-  void fetch_records(Isa isa, References references) {
-    std::uint32_t *wave = wave_.get(), *suffixes = next_.get();
-    for (std::size_t depth = 0;
-         const std::size_t size = keep_sparse(isa, references, true, wave) - wave; ++depth) {
-      require_intact(depth < kMaxOrder);
-      for (std::size_t i = 0; i < size; ++i) {
-        const std::size_t unit = wave[i] - row_count_;
-        require_intact(unit < unit_count(table_));
-        __builtin_prefetch(&table_.records[unit * kRecordUnit]);
-        __builtin_prefetch(&table_.records[unit * kRecordUnit + kCopyWords]);
+  // Follows each sparse reference down its suffixes, and leaves the dense row where they end.
+  void add_records(std::span<std::uint32_t> references) {
+    vectorised([&](auto isa) {
+      constexpr std::size_t kAhead = 48;
+      std::uint32_t *owners = owners_.get(), *wave = wave_.get(), *found = references.data();
+      for (std::uint32_t piece = 0; piece < pieces_.size(); ++piece) {
+        for (std::size_t at = 0; at < pieces_[piece].contexts; at += 16)
+          std::fill_n(owners + pieces_[piece].first + at, 16, piece);
       }
-      for (std::size_t i = 0; i < size; ++i)
-        suffixes[i] = header_at(table_, wave[i] - row_count_).suffix;
-      references = {suffixes, size};
-    }
+      const std::uint32_t rows = row_count_;
+      std::size_t size =
+          keep(isa, kNumbers.data(), found, references.size(), rows, false, wave) - wave;
+      sums_.add_records([&](auto add) {
+        for (std::size_t depth = 0; size > 0; ++depth) {
+          require_intact(depth < kMaxOrder);
+          const std::size_t count = std::exchange(size, 0);
+          const auto prefetch = [&](std::size_t at) {
+            sums_.prefetch(found[wave[std::min(at, count - 1)]] - rows);
+          };
+          for (std::size_t at = 0; at < std::min(kAhead, count); ++at) prefetch(at);
+          for (std::size_t at = 0; at < count; ++at) {
+            prefetch(at + kAhead);
+            const std::uint32_t i = wave[size] = wave[at];
+            size += (found[i] = add(found[i] - rows, owners[i])) >= rows;
+          }
+        }
+      });
+    });
   }
 
-  // Lists the piece's distinct sparse records, and returns each place's longest dense n-gram.
-  template <class Isa>
-  References visit_records(Isa isa, Piece& piece, References references, std::uint32_t* records) {
-    const std::uint32_t* words = table_.records.data();
-    std::uint32_t *wave = wave_.get(), *suffixes = next_.get(), *rows = entries_.get();
-    std::uint64_t* seen = records_seen_.data();
-    std::size_t distinct = 0;
-    while (!references.empty()) {
-      rows = keep_sparse(isa, references, false, rows);
-      const std::size_t size = keep_sparse(isa, references, true, wave) - wave;
-      for (std::size_t i = 0; i < size; ++i) {
-        const std::uint32_t unit = records[distinct] = wave[i] - row_count_;
-        distinct += ~seen[unit / 64] >> unit % 64 & 1;
-        seen[unit / 64] |= std::uint64_t{1} << unit % 64;
-        suffixes[i] = load<RecordHeader>(words + unit * kRecordUnit).suffix;
+  void add_chains(std::span<std::uint32_t> rows) {
+    vectorised([&](auto isa) {
+      std::fill_n(rows.data() + rows.size(), kRowsAhead, 0);
+      std::array<References, Sums::kMostPieces> chosen;
+      for (std::size_t i = 0; i < pieces_.size(); ++i)
+        chosen[i] = rows.subspan(pieces_[i].first, pieces_[i].contexts);
+      sums_.add_rows(isa, std::span(chosen).first(pieces_.size()), 0, 1);
+      for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        const std::uint32_t* orders = lookup_.orders() + pieces_[i].first;
+        add_to_scores(i, std::accumulate(orders, orders + pieces_[i].contexts, 0u));
       }
-      references = {suffixes, size};
-    }
-    piece.records = {records, distinct};
-    for (const std::uint32_t unit : piece.records) seen[unit / 64] = 0;
-    return {entries_.get(), rows};
+    });
   }
 
-  // A row includes its suffixes, so the first of those that is already counted is subtracted.
-  template <class Isa>
-  void visit_rows(Isa isa, Piece& piece, References entries, std::uint32_t* added,
-                  std::uint32_t* subtracted) {
-    // Stamps only rise, so a row is counted in this piece if its stamp is not below this one.
-    if (++stamp_ == 0) {
-      std::ranges::fill(row_stamps_, Stamp{});
-      stamp_ = 1;
-    }
-    const std::uint8_t stamp = stamp_;
-    Stamp* stamps = row_stamps_.data();
-    const std::uint32_t* suffixes = table_.row_suffixes.data();
-    std::uint32_t* __restrict rows = next_.get(), * __restrict before = stamps_before_.get(),
-                              *end = subtracted;
-    const auto mark = [&](const std::uint32_t* marked, std::size_t count) {
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i) {
-        before[i] = static_cast<std::uint32_t>(std::exchange(stamps[marked[i]], Stamp{stamp}));
+  void add_once(References references) {
+    vectorised([&](auto isa) {
+      for (const std::uint32_t reference : references) sums_.prefetch(reference - row_count_);
+      for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        const Terms terms =
+            presence_->terms(isa, references.subspan(pieces_[i].first, pieces_[i].contexts));
+        sums_.add_records([&](auto add) {
+          for (const std::uint32_t unit : terms.records) add(unit, i);
+        });
+        for (const int sign : {1, -1})
+          sums_.add_rows(isa, {sign > 0 ? &terms.added : &terms.subtracted, 1}, i, sign);
+        add_to_scores(i, terms.ngrams);
       }
-    };
-    stamps[0] = Stamp{stamp};
-    mark(entries.data(), entries.size());
-    piece.added = {added, keep(isa, entries.data(), before, entries.size(), stamp, true, added)};
-    piece.ngrams = piece.records.size();
-    std::uint32_t* __restrict wave = wave_.get();
-    for (References longer = piece.added; !longer.empty();) {
-      std::size_t count = longer.size();
-      piece.ngrams += count;
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i) wave[i] = suffixes[longer[i]];
-      count = keep(isa, wave, wave, count, 1, false, rows) - rows;
-      mark(rows, count);
-      end = keep(isa, rows, before, count, stamp, false, end);
-      longer = {entries_.get(), keep(isa, rows, before, count, stamp, true, entries_.get())};
-    }
-    piece.subtracted = {subtracted, end};
+    });
   }
 
-  template <class Isa>
-  void add_up(Isa isa, const Piece& piece) {
-    if (piece.ngrams == 0) return;
-    std::int32_t* __restrict from_rows = row_totals_.data(), * __restrict from_postings =
-                                                                 posting_totals_.data();
-    std::fill_n(from_rows, width_, 0);
-    std::fill_n(from_postings, width_, 0);
-    add_rows<isa.bytes>(table_.rows.data(), width_, piece.added, 1, kRowZero, from_rows);
-    const float slope = add_postings(piece.records, from_postings);
-    add_rows<isa.bytes>(table_.rows.data(), width_, piece.subtracted, -1, kRowZero, from_rows);
-
-    const float share = piece_share(piece.ngrams);
-    const float scale = table_.unit / kPostingFineness * share / piece_norm(piece.ngrams);
+  void add_to_scores(std::size_t piece, std::size_t ngrams) {
+    if (ngrams == 0) return;
+    const float share = piece_share(ngrams), slope = sums_.slope(piece);
+    const float scale = table_.unit / kPostingFineness * share / piece_norm(ngrams);
+    const std::int32_t* __restrict totals = sums_.totals(piece);
     const float* __restrict exposures = table_.exposures.data();
-    float* __restrict scores = piece.scores;
-    for (std::size_t a = 0, end = authors_; a < end; ++a) {
-      scores[a] +=
-          (from_rows[a] * kPostingFineness + from_postings[a] + slope * exposures[a]) * scale;
-    }
-    *piece.shares += share;
+    float* __restrict scores = pieces_[piece].scores;
+    for (std::size_t a = 0, end = authors_; a < end; ++a)
+      scores[a] += (totals[a] + slope * exposures[a]) * scale;
+    *pieces_[piece].shares += share;
   }
-
-  // Gathers the postings into one list first, so that no loop has an unpredictable length.
-  // Returns the sum of the records' exposure slopes.
-  std::int32_t add_postings(std::span<const std::uint32_t> records, std::int32_t* totals) {
-    Posting* postings = postings_.get();
-    const std::size_t mask = posting_totals_.size() - 1;
-    std::size_t count = 0;
-    const auto flush = [&] {
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i)
-        totals[postings[i].author & mask] += postings[i].weight;
-      count = 0;
-    };
-    std::int32_t slope = 0;
-    for (const std::size_t unit : records) {
-      const std::uint32_t* words = table_.records.data() + unit * kRecordUnit;
-      const auto header = load<RecordHeader>(words);
-      slope += header.exposure_slope;
-      std::size_t copied = 0;
-      do {
-        std::memcpy(postings + count + copied, words + kHeaderWords + copied, kCopyWords * 4);
-      } while ((copied += kCopyWords) < header.count);
-      if ((count += header.count) > kPostingBatch) flush();
-    }
-    flush();
-    return slope;
-  }
-
-  // Not a character type, so that the compiler knows a write to one changes nothing else.
-  enum class Stamp : std::uint8_t {};
 
   const NgramTable& table_;
   const CommonTokens& common_;
-  const std::size_t authors_, width_;
+  const std::size_t authors_;
   const std::uint32_t row_count_;
   Lookup lookup_;
+  Sums sums_;
+  std::optional<Presence> presence_;
   Decoder decode_;
   MessageViews message_;
   std::vector<Piece> pieces_;
   std::vector<float> shares_;
-  std::uint8_t stamp_ = 0;
-  std::vector<Stamp> row_stamps_;
-  std::vector<std::uint64_t> records_seen_;
-  LargeVector<std::int32_t> row_totals_, posting_totals_;
-  Numbers wave_ = scratch(), next_ = scratch(), entries_ = scratch(), stamps_before_ = scratch(),
-          added_ = scratch(), subtracted_ = scratch(), records_ = scratch(kPlaces * kMaxOrder);
-  std::unique_ptr<Posting[]> postings_ = uninitialised<Posting>(kPostingBatch + 65536 + kCopyWords);
+  Numbers owners_ = scratch(), wave_ = scratch();
 };
 
 NgramScorer::NgramScorer(const NgramTable& table) : table_(table), common_(table.common_tokens) {
@@ -268,6 +173,38 @@ NgramScorer::NgramScorer(const NgramTable& table) : table_(table), common_(table
 
 std::unique_ptr<Scorer::Session> NgramScorer::session() const {
   return std::make_unique<NgramSession>(*this);
+}
+
+void NgramScorer::score_large(Texts query, float* scores, const Workers& workers,
+                              bool alone) const {
+  std::vector<Text> pieces;
+  std::deque<Decoder> long_texts;
+  for (const Text& text : query) {
+    if (text.size > kPieceLength) {
+      for_each_piece(long_texts.emplace_back()(text), [&](std::u32string_view piece) {
+        pieces.push_back(
+            {piece.data(), static_cast<std::uint32_t>(piece.size()), sizeof(char32_t)});
+      });
+    } else if (text.size > 0) {
+      pieces.push_back(text);
+    }
+  }
+  // The parts depend on the text alone, so that any number of threads rounds alike.
+  const std::size_t parts = std::min<std::size_t>(4 * characters_in(query) / kLargeQuery + 1, 256);
+  const std::size_t stride = row_width(authors() + 1);  // A part's totals, and then its shares.
+  LargeVector<float> totals(parts * stride);
+  workers.for_each(parts, alone ? parts : 1, [&] {
+    return [&, session = std::make_unique<NgramSession>(*this)](std::size_t part) {
+      workers.check_interrupt();
+      const std::size_t first = pieces.size() * part / parts,
+                        end = pieces.size() * (part + 1) / parts;
+      session->add_pieces(Texts(pieces).subspan(first, end - first), &totals[part * stride],
+                          &totals[part * stride + authors()]);
+    };
+  });
+  for (std::size_t at = stride; at < totals.size(); ++at) totals[at % stride] += totals[at];
+  const float shares = totals[authors()];
+  for (std::size_t a = 0; a < authors(); ++a) scores[a] = shares > 0 ? totals[a] / shares : 0;
 }
 
 float NgramScorer::weight(std::uint64_t key, std::size_t author) const {
@@ -281,7 +218,7 @@ float NgramScorer::weight(std::uint64_t key, std::size_t author) const {
     return (steps(reference) - steps(table_.row_suffixes[reference])) * table_.unit;
   }
   const std::size_t unit = reference - row_count;
-  const RecordHeader header = header_at(table_, unit);
+  const RecordHeader header = table_.header_at(unit);
   float steps = header.exposure_slope * table_.exposures[author];
   for (std::size_t i = 0; i < header.count; ++i) {
     const auto posting = load<Posting>(&table_.records[unit * kRecordUnit + kHeaderWords + i]);

@@ -7,8 +7,9 @@
 
 namespace whowrote {
 
-// A piece's score is the sum of the weights of its distinct known n-grams, over the square root of
-// their number. A query's score is the mean of its pieces' scores, weighted by the fourth root.
+// A piece's score is the sum of the weights of its known n-grams, each counted once for every
+// context that it ends (features/contexts.hpp), over the square root of that count. A query's score
+// is the mean of its pieces' scores, weighted by the fourth root.
 inline float piece_norm(std::size_t ngrams) { return std::sqrt(static_cast<float>(ngrams)); }
 inline float piece_share(std::size_t ngrams) { return std::sqrt(piece_norm(ngrams)); }
 
@@ -29,6 +30,8 @@ class NgramScorer final : public Scorer {
 
   std::size_t authors() const override { return table_.exposures.size(); }
   std::unique_ptr<Session> session() const override;
+
+  void score_large(Texts query, float* scores, const Workers& workers, bool alone) const override;
 
   const CommonTokens& common_tokens() const { return common_; }
   // One n-gram's weight for one author, or NaN if the model does not know it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "kernels/lanes.hpp"
 #include "models/ngram/weighting.hpp"
@@ -27,6 +28,34 @@ void insert(std::span<Bucket> buckets, std::uint64_t key, std::uint32_t referenc
     }
   }
 }
+
+// Hands out room for records, so that a short one lies within a cache line.
+class RecordSpace {
+ public:
+  std::size_t units() const { return end_; }
+
+  std::size_t take(std::size_t size) {
+    for (std::size_t room = size; room < kLine; ++room) {
+      if (gaps_[room].empty()) continue;
+      const std::size_t start = gaps_[room].back();
+      gaps_[room].pop_back();
+      return use(start, size);
+    }
+    return use(std::exchange(end_, end_ + (size + kLine - 1) / kLine * kLine), size);
+  }
+
+ private:
+  static constexpr std::size_t kLine = kLineWords / kRecordUnit;
+
+  std::size_t use(std::size_t start, std::size_t size) {
+    if (const std::size_t used = (start + size) % kLine)
+      gaps_[kLine - used].push_back(start + size);
+    return start;
+  }
+
+  std::size_t end_ = 0;
+  std::array<std::vector<std::size_t>, kLine> gaps_;  // The unused ends of lines, by size.
+};
 
 // One thread's way from a feature to its weights.
 struct Weigher {
@@ -118,14 +147,15 @@ OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting
     by_frequency[std::max(0, 8 - bits)].push_back(feature);
   }
   std::vector<std::uint32_t> sparse;
-  std::size_t units = 0;
+  RecordSpace space;
   for (const auto& features : by_frequency) {
     for (const std::uint32_t feature : features) {
       sparse.push_back(feature);
-      references[feature] = static_cast<std::uint32_t>(row_count + units);
-      units += record_units(evidence.user_counts[feature]);
+      references[feature] = static_cast<std::uint32_t>(
+          row_count + space.take(record_units(evidence.user_counts[feature])));
     }
   }
+  const std::size_t units = space.units();
   require(row_count + units < (1u << 31), "the known texts are too large for one model");
   const auto suffix_of = [&](std::uint32_t feature) {
     return index.suffixes[feature] == NgramIndex::kNone ? 0 : references[index.suffixes[feature]];
@@ -187,18 +217,16 @@ OwnedNgramTable build_table(const Evidence& evidence, const Weighting& weighting
 }
 
 void validate(const NgramTable& table) {
-  constexpr const char* kDamaged = "the model's n-gram table is damaged";
   constexpr std::size_t kBucketWords = sizeof(Bucket) / sizeof(std::uint32_t);
   const std::size_t authors = table.exposures.size(), row_count = table.row_suffixes.size();
-  require(authors > 0 && authors <= kMaxAuthors && row_count > 0 &&
-              table.rows.size() == row_count * row_width(authors) &&
-              table.records.size() >= kSpareWords && !table.buckets.empty() &&
-              table.buckets.size() % kBucketWords == 0 && table.unit > 0 && table.unit < 1e6 &&
-              std::ranges::all_of(
-                  table.exposures, [](float x) { return std::abs(x) < 1e6; }) &&
-              std::ranges::all_of(
-                  table.row_suffixes, [&](std::size_t suffix) { return suffix < row_count; }),
-          kDamaged);
+  require_intact(authors > 0 && authors <= kMaxAuthors && row_count > 0 &&
+                 table.rows.size() == row_count * row_width(authors) &&
+                 table.records.size() >= kSpareWords && !table.buckets.empty() &&
+                 table.buckets.size() % kBucketWords == 0 && table.unit > 0 && table.unit < 1e6 &&
+                 std::ranges::all_of(
+                     table.exposures, [](float x) { return std::abs(x) < 1e6; }) &&
+                 std::ranges::all_of(
+                     table.row_suffixes, [&](std::size_t suffix) { return suffix < row_count; }));
 }
 
 }  // namespace whowrote

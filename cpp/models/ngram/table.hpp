@@ -10,6 +10,8 @@
 #include <span>
 
 #include "features/views.hpp"
+#include "kernels/dispatch.hpp"
+#include "support/errors.hpp"
 #include "support/large_vector.hpp"
 
 namespace whowrote {
@@ -59,8 +61,11 @@ inline constexpr std::size_t kHeaderWords = 2;
 inline std::size_t record_units(std::size_t postings) {
   return (kHeaderWords + postings + kRecordUnit - 1) / kRecordUnit;
 }
-// Postings are copied this many at a time, so the records end in spare words.
-inline constexpr std::size_t kCopyWords = 16, kSpareWords = 2 * kCopyWords;
+// A record that fits in a cache line is kept within one. The last is followed by spare words.
+inline constexpr std::size_t kLineWords = 16, kSpareWords = 2 * kLineWords;
+
+// References are checked as they are read, so that opening a model need not read all of it.
+inline void require_intact(bool intact) { require(intact, "the model's n-gram table is damaged"); }
 
 template <template <class> class Storage>
 struct NgramTableOf {
@@ -72,6 +77,17 @@ struct NgramTableOf {
   Storage<float> exposures;
   float unit;  // The weight of one step in a row.
   bool topic_blind;
+  bool counts_once = false;  // Whether an n-gram counts once a piece, as in format 1.
+
+  std::size_t unit_count() const { return (records.size() - kSpareWords) / kRecordUnit; }
+
+  // The record that starts `unit` units in.
+  RecordHeader header_at(std::size_t unit) const {
+    require_intact(unit < unit_count());
+    const auto header = load<RecordHeader>(&records[unit * kRecordUnit]);
+    require_intact(unit + record_units(header.count) <= unit_count());
+    return header;
+  }
 
   std::span<const Bucket> bucket_span() const {
     return {reinterpret_cast<const Bucket*>(buckets.data()), buckets.size_bytes() / sizeof(Bucket)};

@@ -10,7 +10,9 @@ from whowrote._core.text import Texts
 MAX_AUTHORS: int
 
 class NgramScorer(Scorer):
-    def __init__(self, arrays: dict[str, NDArray[Any]], unit: float, topic_blind: bool) -> None: ...
+    def __init__(
+        self, arrays: dict[str, NDArray[Any]], unit: float, topic_blind: bool, counts_once: bool
+    ) -> None: ...
     def weights(self, keys: NDArray[np.uint64], author: int) -> NDArray[np.float32]: ...
 
 def build(

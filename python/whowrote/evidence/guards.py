@@ -52,16 +52,9 @@ class Guards:
         """Whether each author has no comparable population."""
         return np.asarray(np.isinf(self.arrays["demands"]))
 
-    def are_wording(self, words: list[int], author: int) -> bool:
-        """Whether the witness counts all these folded words for the author."""
-        wanted = np.array(words, np.uint64) << np.uint64(32) | np.uint64(author << 16)
-        first, end = np.searchsorted(self.arrays["habits"], [wanted, wanted + np.uint64(1 << 16)])
-        return bool(words) and bool(np.all(first < end))
-
     def commonest_words(self, count: int) -> set[int]:
         """Hashes of the folded words and pairs that most authors use, and at least two."""
-        keys = self.arrays["habits"] >> np.uint64(32)
-        starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + np.uint64(1)))
-        users = np.diff(starts, append=len(keys))
+        keys, records = np.divmod(self.arrays["habits"], np.uint64(2**32))
+        users = self.arrays["habit_uses"][records].astype(np.int64)
         shared = np.flatnonzero(users > 1)
-        return set(keys[starts[shared[np.argsort(-users[shared], kind="stable")[:count]]]].tolist())
+        return set(keys[shared[np.argsort(-users[shared], kind="stable")[:count]]].tolist())

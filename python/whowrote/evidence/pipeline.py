@@ -71,6 +71,10 @@ class Pipeline:
         )
         return Findings(**found)
 
+    def are_wording(self, words: list[int], author: int) -> bool:
+        """Whether the witness counts all these folded words for the author."""
+        return bool(words) and all(self._native.has_habit(author, word) for word in words)
+
     def account(self, texts: Texts, author: int) -> Account:
         return Account(**self._native.account(texts, author))
 

@@ -10,7 +10,7 @@ from whowrote._core import ngram
 from whowrote._core.text import Texts
 
 # The columns of `Occurrences.table`.
-TEXT, START, END, PIECE = range(4)
+TEXT, START, END, PIECE, HAS_NEW_CONTEXT = range(5)
 VIEWS = ("characters", "words", "shape", "skeleton")
 
 
@@ -31,11 +31,13 @@ class Occurrences:
     def places(self, number: int) -> NDArray[np.uint32]:
         return self.table[self.starts[number] : self.starts[number + 1], :PIECE]
 
-    def presences(self) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
-        """A row of `table` for each n-gram in each piece that holds it, and those n-grams."""
+    def counted(self, once: bool = False) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+        """The rows of `table` that a score counts, and their n-grams.
+
+        An n-gram counts for each context that it ends in a piece, or else `once` in the piece.
+        """
         numbers = np.repeat(np.arange(len(self.keys)), np.diff(self.starts))
-        first = np.ones(len(numbers), bool)
-        first[1:] = (numbers[1:] != numbers[:-1]) | (
-            self.table[1:, PIECE] != self.table[:-1, PIECE]
-        )
-        return self.table[first], numbers[first]
+        counts = self.table[:, HAS_NEW_CONTEXT] > 0
+        if once:
+            counts[1:] = (np.diff(numbers) != 0) | (np.diff(self.table[:, PIECE]) != 0)
+        return self.table[counts], numbers[counts]

@@ -86,7 +86,7 @@ def _hear(accounts: Training, first: Rows, second: Rows) -> Testimony:
 
     # With one peer no alphabet is too rare to count. To lack the same words would be a likeness.
     learnt = guards.learn(accounts.texts, starts, peers=1, threads=threads)
-    words = _everyday_words(learnt["arrays"]["habits"], count)
+    words = _everyday_words(learnt["habit_weights"], count)
     habits = np.bincount(words.indices, minlength=count)
     has_enough = np.minimum(habits[first], habits[second]) >= FEWEST_HABITS
     peers = isolation.peer_count(count)

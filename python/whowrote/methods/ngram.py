@@ -52,11 +52,14 @@ class Ngram:
         evidence = self.gather(training, **chosen)
         unit, arrays = ngram.build(evidence, network(), training.threads)
         chosen = {name: getattr(evidence, name) for name in SIZE_CHOICES}
-        return Parameters({"unit": unit, **chosen}, arrays)
+        return Parameters({"unit": unit, "counts_once": False, **chosen}, arrays)
 
     def open(self, parameters: Parameters) -> Scorer:
         return ngram.NgramScorer(
-            parameters.arrays, parameters.values["unit"], bool(self.topic_blind)
+            parameters.arrays,
+            parameters.values["unit"],
+            bool(self.topic_blind),
+            parameters.values["counts_once"],
         )
 
     def contributions(
@@ -66,7 +69,7 @@ class Ngram:
         found = Occurrences.of(texts, parameters.arrays["common_tokens"], bool(self.topic_blind))
         weights = scorer.weights(found.keys, author)
         known = ~np.isnan(weights)
-        rows, held = found.presences()
+        rows, held = found.counted(parameters.values["counts_once"])
         factors = ngram.piece_factors(np.bincount(rows[:, PIECE], known[held]).astype(np.int64))
         totals = (weights * np.bincount(held, factors[rows[:, PIECE]], len(weights))).tolist()
         return [

@@ -80,7 +80,7 @@ class HabitFinder:
                 if first + word.start() < end and start < first + word.end()
             ]
             [words] = Texts([" ".join(held)]).folded_words()
-            return self.model.guards.are_wording(words, self.author)
+            return self.model.pipeline.are_wording(words, self.author)
         return False
 
     def missing(self, present: list[Contribution]) -> list[Habit]:

@@ -31,6 +31,8 @@ def from_format_1(values: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any
         "keep_quotes": False,
         "orders_raw_text": True,
     }
+    if values["provenance"]["method"] == "ngram":
+        values["method"]["counts_once"] = True
     values["provenance"] |= {"population": 0, "removed": {}}
     calibration = values["calibration"]
     calibration["watch"] = {"thresholds": CAUTIOUS_THRESHOLDS, "characters": looks.WINDOW}
