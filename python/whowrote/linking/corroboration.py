@@ -91,7 +91,7 @@ def _hear(accounts: Training, first: Rows, second: Rows) -> Testimony:
     has_enough = np.minimum(habits[first], habits[second]) >= FEWEST_HABITS
     peers = isolation.peer_count(count)
     profiles = guards.learn(accounts.texts, starts, peers, threads)["profiles"]
-    demands = isolation.demands(isolation.Profiles(**profiles), peers)
+    demands = isolation.demands(isolation.Profiles(**profiles, texts=np.diff(starts)), peers)
     return Testimony(
         Space(words, accounts).between(first, second) * has_enough,
         Space(ngram_vectors(accounts, {"shape": 1})[0], accounts).between(first, second),
