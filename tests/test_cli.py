@@ -153,8 +153,9 @@ def test_a_row_says_what_was_left_out_unless_quotes_are_kept(
     corpus, keeping = write_jsonl(tmp_path / "k.jsonl", known), tmp_path / "m"
     run("fit", corpus, "--keep-quotes", "-o", keeping)
     assert whowrote.load(keeping).keep_quotes
-    status, out, _ = run("rank", keeping, *asked)
-    assert (status, "quoted" in out) == (0, False)
+    for arguments in ([keeping], [saved, "--keep-quotes"]):
+        status, out, _ = run("rank", *arguments, *asked)
+        assert (status, "quoted" in out) == (0, False)
 
 
 def test_a_population_competes_and_is_never_named(run, known, questioned, tmp_path):
