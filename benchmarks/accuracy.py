@@ -26,9 +26,8 @@ def ours(known, questioned, metadata=False, **settings) -> tuple[str, str]:
     return top_1(single, questioned.authors), top_1(pooled.authors[:, 0], pooled.ids)
 
 
-def peer(model, known, questioned) -> tuple[str, str]:
-    """Pooled, a peer gets the better of joined texts and summed scores."""
-    model.fit(known.texts, known.authors)
+def peer(model, questioned) -> tuple[str, str]:
+    """Pooled, a fitted peer gets the better of joined texts and summed scores."""
     scores, authors = model.decision_function(questioned.texts), np.array(questioned.authors)
     joined = pool(questioned)
     summed = np.stack([scores[authors == author].sum(axis=0) for author in joined.authors])
@@ -54,8 +53,9 @@ def main() -> None:
             ("whowrote, topic-blind", *ours(*data, topic_blind=True)),
         ]
         if options.peers:
-            rows.append(("scikit-learn", *peer(ScikitLearn(), *data)))
-            rows.append(("scikit-learn, four views", *peer(ScikitLearnFourViews(), *data)))
+            for name, kind in (("", ScikitLearn), (", four views", ScikitLearnFourViews)):
+                fitted = kind().fit(data[0].texts, data[0].authors)
+                rows.append((f"scikit-learn{name}", *peer(fitted, data[1])))
         show(task, ("", "single", "pooled"), rows)
 
 

@@ -14,6 +14,7 @@ TOKEN = r"\w+|[^\w\s]"
 
 def best_of(scores: np.ndarray, top: int = 10) -> np.ndarray:
     """Each row's `top` columns, best first."""
+    top = min(top, scores.shape[1])
     chosen = np.argpartition(-scores, top - 1, axis=1)[:, :top]
     order = np.argsort(-np.take_along_axis(scores, chosen, axis=1), axis=1)
     return np.take_along_axis(chosen, order, axis=1)

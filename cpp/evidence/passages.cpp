@@ -34,15 +34,16 @@ OwnedPostings index_pairs(Texts known, const Workers& workers) {
 }
 
 bool PassageFinder::mark(std::span<const Word> words, std::vector<bool>& marked) {
-  keys_.clear(), holders_.clear(), hits_.clear();
+  keys_.clear(), hits_.clear();
   for (std::size_t at = 1; at < words.size(); ++at) {
     pairs_.prefetch_start(keys_.emplace_back(join_hashes(words[at - 1].hash, words[at].hash)));
   }
   for (const std::uint32_t key : keys_) pairs_.prefetch_entries(key);
   for (std::uint32_t at = 0; at < keys_.size(); ++at) {
-    if (holders_.emplace_back(pairs_[keys_[at]]).size() > kMostRareUses) continue;
-    for (const Entry holder : holders_.back()) hits_.push_back(entry_of(value_in(holder), at));
+    for (const Entry holder : pairs_.at_most(kMostRareUses, keys_[at]))
+      hits_.push_back(entry_of(value_in(holder), at));
   }
+  drop_lone_hits();
   std::ranges::sort(hits_);
 
   bool any = false;
@@ -59,6 +60,16 @@ bool PassageFinder::mark(std::span<const Word> words, std::vector<bool>& marked)
   return any;
 }
 
+// Most stretches are hit once, and need not be sorted.
+void PassageFinder::drop_lone_hits() {
+  counts_.assign(std::bit_ceil(4 * hits_.size() + 1), 0);
+  const auto count = [&](Entry hit) -> std::uint8_t& {
+    return counts_[key_of(hit) & (counts_.size() - 1)];
+  };
+  for (const Entry hit : hits_) count(hit) += count(hit) < kFewestRarePairs;
+  std::erase_if(hits_, [&](Entry hit) { return count(hit) < kFewestRarePairs; });
+}
+
 bool PassageFinder::mark_shared(std::span<const Word> words, std::uint32_t stretch,
                                 std::size_t first, std::size_t end, std::vector<bool>& marked) {
   runs_.clear();
@@ -70,7 +81,7 @@ bool PassageFinder::mark_shared(std::span<const Word> words, std::uint32_t stret
     halves = shared = 0;
   };
   for (std::size_t at = first; at < end; ++at) {
-    if (!std::ranges::binary_search(holders_[at], entry_of(keys_[at], stretch))) continue;
+    if (!pairs_.holds(entry_of(keys_[at], stretch))) continue;
     if (halves == 0 || at > run_end + kLongestGap) {
       close();
       run_first = at;

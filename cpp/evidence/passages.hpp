@@ -22,13 +22,14 @@ class PassageFinder {
   bool mark(std::span<const Word> words, std::vector<bool>& marked);
 
  private:
+  void drop_lone_hits();
   bool mark_shared(std::span<const Word> words, std::uint32_t stretch, std::size_t first,
                    std::size_t end, std::vector<bool>& marked);
 
   Postings pairs_;
-  std::vector<std::uint32_t> keys_;
-  std::vector<std::span<const Entry>> holders_;  // For the pair that starts at each word.
-  std::vector<Entry> hits_;                      // A stretch, and the place of a rare pair of it.
+  std::vector<std::uint32_t> keys_;  // Of the pair that starts at each word.
+  std::vector<std::uint8_t> counts_;
+  std::vector<Entry> hits_;  // A stretch, and the place of a rare pair of it.
   std::vector<std::pair<std::size_t, std::size_t>> runs_;
 };
 

@@ -40,10 +40,15 @@ struct PostingsOf {
   }
 
   std::span<const Entry> operator[](std::uint32_t key) const {
-    const std::size_t begin = starts[bucket(key)], end = starts[bucket(key) + 1];
-    require(begin <= end && end <= entries.size(), "a table of the model's guards is damaged");
-    const Entry *first = entries.data() + begin, *last = entries.data() + end;
-    if (end - begin <= kScanned && begin + kScanned <= entries.size()) {
+    return at_most(entries.size(), key);
+  }
+
+  // The key's entries, or none if there are more than `most`.
+  std::span<const Entry> at_most(std::size_t most, std::uint32_t key) const {
+    const std::span<const Entry> near = range_of(key);
+    const Entry *first = near.data(), *last = first + near.size();
+    if (near.size() <= kScanned && kScanned <= most &&
+        entries.data() + entries.size() - first >= std::ptrdiff_t{kScanned}) {
       // Entries past the range have higher keys.
       std::size_t below = 0, through = 0;
       for (std::size_t i = 0; i < kScanned; ++i) {
@@ -52,11 +57,24 @@ struct PostingsOf {
       }
       return {first + below, first + through};
     }
-    if (first != last && key_of(*first) != key)
-      first = std::lower_bound(first, last, entry_of(key, 0));
-    if (first != last && key_of(last[-1]) != key)
-      last = std::upper_bound(first, last, entry_of(key, ~0u));
-    return {first, last};
+    // A long range is mostly one key's, so a short walk beats a search.
+    const Entry* walked = first + std::min(near.size(), kScanned);
+    while (first != walked && key_of(*first) < key) ++first;
+    if (first == walked) first = std::lower_bound(first, last, entry_of(key, 0));
+    if (static_cast<std::size_t>(last - first) > most) {
+      if (key_of(*(last = first + most)) == key) return {};
+    }
+    return {first, std::upper_bound(first, last, entry_of(key, ~0u))};
+  }
+
+  bool holds(Entry entry) const {
+    return std::ranges::binary_search(range_of(key_of(entry)), entry);
+  }
+
+  std::span<const Entry> range_of(std::uint32_t key) const {
+    const std::size_t begin = starts[bucket(key)], end = starts[bucket(key) + 1];
+    require(begin <= end && end <= entries.size(), "a table of the model's guards is damaged");
+    return {entries.data() + begin, entries.data() + end};
   }
 
   PostingsOf<Borrowed> borrowed() const { return {starts, entries}; }

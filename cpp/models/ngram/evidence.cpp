@@ -234,7 +234,6 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
       .capitals = makeup.capitals / 128.0f,
       .marks = makeup.marks / 128.0f,
       .common_tokens = makeup.common_tokens / 255.0f,
-      .discount = rough_log2(result_.discount) / 2,
       .corpus = known.corpus_inputs_};
 
   const float mean_size = known.total_size_ / author_count;

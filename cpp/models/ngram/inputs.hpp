@@ -33,7 +33,6 @@ struct FeatureInputs {
   float left_extension, right_extension;
   // Its Makeup.
   float gaps, capitals, marks, common_tokens;
-  float discount;  // As in FeatureEvidence.
   CorpusInputs corpus;
 };
 

@@ -30,7 +30,8 @@ class Sums {
   void prefetch(std::size_t unit) const {
     const std::uint32_t* words = &table_.records[std::min(unit, unit_count_) * kRecordUnit];
     fetch(words);
-    for (std::size_t line = 1; line < lines_a_record_; ++line) fetch(words + line * kLineWords);
+    // A record of format 1 may lie across two lines.
+    if (table_.counts_once) fetch(words + kLineWords);
   }
 
   // Calls each(add), where add(unit, piece) takes one record and returns its suffix. Short records
@@ -48,7 +49,7 @@ class Sums {
       const std::uint32_t* words = &table.records[unit * kRecordUnit];
       slopes_[piece] += header.exposure_slope;
       if (header.count > longest_gathered) {
-        scatter(words + kHeaderWords, header.count, piece * width_);
+        long_records_[piece].emplace_back(words + kHeaderWords, header.count);
         return header.suffix;
       }
       const auto offset = std::bit_cast<std::uint32_t>(Posting{std::uint16_t(piece * width_), 0});
@@ -65,6 +66,7 @@ class Sums {
       return header.suffix;
     });
     scatter(gathered, count, 0);
+    for (std::size_t piece = 0; piece < kMostPieces; ++piece) add_long_records(piece);
   }
 
   // The rows of several pieces from `first` on. Columns go outermost, so that a wide row that the
@@ -96,12 +98,29 @@ class Sums {
     }
   }
 
+  // A piece at a time, since many authors' totals fill the cache.
+  void add_long_records(std::size_t piece) {
+    constexpr std::size_t kPostingsAhead = 1024;
+    auto& records = long_records_[piece];
+    if (records.empty()) return;
+    for (std::size_t at = 0; at < width_; at += kLineWords) fetch<2>(&totals_[piece * width_ + at]);
+    std::size_t next = 0, fetched = 0;
+    for (const References record : records) {
+      for (; next < records.size() && fetched < record.size() + kPostingsAhead; ++next) {
+        for (std::size_t at = 0; at < records[next].size(); at += kLineWords)
+          fetch<2>(&records[next][at]);
+        fetched += records[next].size();
+      }
+      scatter(record.data(), record.size(), piece * width_);
+      fetched -= record.size();
+    }
+    records.clear();
+  }
+
   const NgramTable& table_;
   const std::size_t width_, unit_count_ = table_.unit_count();
-  // Records grow with the authors. Those of format 1 may also lie across two lines.
-  const std::size_t lines_a_record_ =
-      std::min<std::size_t>((width_ + 255) / 256 + table_.counts_once, width_ > 4096 ? 8 : 2);
   std::array<std::int32_t, kMostPieces> slopes_;
+  std::array<std::vector<References>, kMostPieces> long_records_;
   LargeVector<std::int32_t> totals_;
   std::unique_ptr<std::uint32_t[]> gathered_ =
       uninitialised<std::uint32_t>(kMostGathered + 2 * kLineWords);
