@@ -81,7 +81,7 @@ class Network(nn.Module):
         hidden = (self.use(given.uses[~in_row]) + bias.index_select(0, feature)).relu_()
         postings = (hidden * gate.index_select(0, feature)).sum(1)
         weights = weights.index_put((feature, author), postings, accumulate=True)
-        return weights * given.discounts[:, None]
+        return weights * given.factors[:, None]
 
     def layers(self) -> tuple[torch.Tensor, ...]:
         """In the order of `Layers`, in weighting.hpp."""

@@ -37,7 +37,7 @@ py::object inputs(const Evidence& evidence, const Array<std::int64_t>& features,
                   const Array<std::int64_t>& authors) {
   NetworkInputs found = network_inputs(evidence, view(features), view(authors));
   return inputs_record("features"_a = to_table(std::move(found.features), kFeatureInputs),
-                       "discounts"_a = to_array(std::move(found.discounts)),
+                       "factors"_a = to_array(std::move(found.factors)),
                        "is_dense"_a = to_array(std::move(found.is_dense)).view("bool"),
                        "uses"_a = to_table(std::move(found.uses), kUseInputs),
                        "svm_weights"_a = to_array(std::move(found.svm_weights)),
@@ -54,7 +54,7 @@ py::array weights(const Evidence& evidence, const Array<float>& network,
 py::array solve_svms(const Array<std::int64_t>& starts, const Array<std::uint32_t>& features,
                      const Array<float>& scales, const Array<std::int32_t>& classes,
                      std::size_t class_count, float cost, int epochs) {
-  const PresenceSamples samples{view(starts), view(features), view(scales), view(classes)};
+  const CountSamples samples{view(starts), view(features), view(scales), view(classes)};
   const SvmSettings settings{
       .cost = cost, .offset = 0, .epochs = epochs, .league_size = 256, .seed = 0};
   return to_table(
@@ -73,7 +73,7 @@ void bind(py::module_& module) {
   index_record = define_record(module, "Index", "keys levels common_tokens");
   inputs_record =
       define_record(module, "NetworkInputs",
-                    "features discounts is_dense uses svm_weights use_features use_authors");
+                    "features factors is_dense uses svm_weights use_features use_authors");
   module.def("solve_svms", solve_svms, py::arg("starts"), py::arg("features"), py::arg("scales"),
              py::arg("classes"), py::arg("class_count"), py::arg("cost"), py::arg("epochs"));
   py::class_<Evidence>(module, "Evidence")

@@ -80,6 +80,7 @@ struct LevelCounts {
   std::vector<std::uint64_t> keys;
   std::vector<const Symbol*> last_symbols;  // Of one occurrence.
   std::vector<std::uint32_t> frequencies, recounts;
+  std::vector<NgramIndex::Recount> all_recounted;
   std::vector<std::uint32_t> features;  // Places in the index.
   LargeVector<std::uint32_t> ids;       // Each piece's distinct n-grams, end to end.
   std::vector<std::size_t> starts{0};
@@ -108,7 +109,10 @@ struct LevelCounts {
         again += has_new_context[at] & !seen.first_in_document;
       }
       recounts.resize(keys.size());
-      for (std::size_t i = 0; i < again; ++i) ++recounts[recounted[i]];
+      for (std::size_t i = 0; i < again; ++i) {
+        ++recounts[recounted[i]];
+        all_recounted.push_back({piece, recounted[i]});
+      }
       starts.push_back(size);
     }
     frequencies.resize(keys.size());
@@ -214,6 +218,11 @@ NgramIndex::NgramIndex(Texts texts, std::span<const std::int32_t> authors, bool 
         }
       }
       counted.ids = {};
+      for (Recount& recount : counted.all_recounted)
+        recount.feature = counted.features[recount.feature];
+      std::erase_if(counted.all_recounted,
+                    [](Recount recount) { return recount.feature == kNone; });
+      recounted[level] = std::move(counted.all_recounted);
     };
   });
 }

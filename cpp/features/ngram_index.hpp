@@ -64,6 +64,11 @@ struct NgramIndex {
   std::vector<std::uint32_t> suffixes, prefixes;
   std::vector<std::int64_t> starts;
   LargeVector<std::uint32_t> holders;
+
+  struct Recount {
+    std::uint32_t piece, feature;
+  };
+  std::array<std::vector<Recount>, kLevelCount> recounted;  // Each of `recounts`, by piece.
 };
 
 }  // namespace whowrote

@@ -48,7 +48,7 @@ void add_to_rows(float* weights, std::span<const std::uint32_t> features, const 
 
 }  // namespace
 
-LinearSvms::LinearSvms(const PresenceSamples& samples, std::size_t class_count,
+LinearSvms::LinearSvms(const CountSamples& samples, std::size_t class_count,
                        const SvmSettings& settings, const Workers& workers)
     : feature_count_(samples.scales.size()), own_duals_(samples.classes.size()) {
   const std::size_t sample_count = samples.classes.size();
@@ -63,10 +63,13 @@ LinearSvms::LinearSvms(const PresenceSamples& samples, std::size_t class_count,
   std::vector<float> squares(samples.scales.begin(), samples.scales.end());
   for (float& square : squares) square *= square;
   std::vector<float> inverse_norms(sample_count), class_sizes(class_count);
+  std::vector<std::uint32_t> seen(feature_count_);
   std::vector<std::vector<std::uint32_t>> members(leagues);
   for (std::uint32_t sample = 0; sample < sample_count; ++sample) {
     float square = 0;
-    for (const std::uint32_t feature : features_of(sample)) square += squares[feature];
+    for (const std::uint32_t feature : features_of(sample))
+      square += squares[feature] * (2 * seen[feature]++ + 1);
+    for (const std::uint32_t feature : features_of(sample)) seen[feature] = 0;
     ++class_sizes[samples.classes[sample]];
     if (square == 0) continue;
     inverse_norms[sample] = 1 / std::sqrt(square);

@@ -11,8 +11,9 @@
 
 namespace whowrote {
 
-// A sample's vector has scales[f] at each feature f that it holds, and is then divided by its norm.
-struct PresenceSamples {
+// A sample's vector has scales[f] for each time that it lists feature f, and is then divided by its
+// norm.
+struct CountSamples {
   std::span<const std::int64_t> starts;
   std::span<const std::uint32_t> features;
   std::span<const float> scales;
@@ -34,7 +35,7 @@ class LinearSvms {
   static constexpr std::size_t kLanes = 16;
 
   LinearSvms() = default;
-  LinearSvms(const PresenceSamples& samples, std::size_t class_count, const SvmSettings& settings,
+  LinearSvms(const CountSamples& samples, std::size_t class_count, const SvmSettings& settings,
              const Workers& workers);
 
   // The coefficient times the feature's scale: a decision value is the sum of these over a

@@ -31,6 +31,22 @@ float cross_products(const Values& values) {
   return products;
 }
 
+// Corrections to the network's weights. A logistic regression found each of them on two separate
+// sets of training corpora.
+float emphasis(Level level, float frequency, float pieces) {
+  const bool is_longest = level.order == kOrders[level.view], is_rare = frequency <= 3;
+  switch (level.view) {
+    case kCharacterView:
+      return (is_longest ? 1.3f : 1) - 0.3f * is_rare + 0.2f * (frequency > 0.05f * pieces);
+    case kWordView:
+      return (is_longest ? 0.75f : 1.15f) - 0.35f * is_rare;
+    case kShapeView:
+      return is_longest ? 1.3f : 1;
+    default:
+      return 1;
+  }
+}
+
 std::size_t small_vocabulary(const SizeChoices& choices) {
   if (!choices.keeps_rare) return kSmallVocabulary;
   return *choices.keeps_rare ? ~std::size_t{0} : 0;
@@ -117,6 +133,11 @@ void Evidence::choose_dense_features(const Workers& workers) {
   }
 }
 
+float Evidence::discount(std::size_t feature) const {
+  const float frequency = index.pieces_with(feature).size();
+  return (frequency + 2) / (frequency + index.recounts[feature] + 2);
+}
+
 void Evidence::find_extensions() {
   extensions_.resize(index.size());
   for (std::size_t feature = 0; feature < index.size(); ++feature) {
@@ -136,8 +157,17 @@ void Evidence::train_svms(std::uint64_t seed, const Workers& workers) {
     const auto holders = index.pieces_with(feature);
     for (const std::uint32_t piece : holders) ++starts[piece + 1];
     const float idf = 1 + std::log(static_cast<float>(pieces_.size()) / holders.size());
-    scales.push_back(kViewScales[kLevels[index.levels[feature]].view] * std::sqrt(idf));
+    scales.push_back(kViewScales[kLevels[index.levels[feature]].view] * std::sqrt(idf) *
+                     discount(feature));
   }
+  const auto for_each_recount = [&](auto visit) {
+    for (const auto& level : index.recounted) {
+      for (const auto [piece, feature] : level) {
+        if (dense_rows[feature] != NgramIndex::kNone) visit(piece, dense_rows[feature]);
+      }
+    }
+  };
+  for_each_recount([&](std::uint32_t piece, auto) { ++starts[piece + 1]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
   // Transposed a band of pieces at a time, so that the rows being written stay in cache.
@@ -155,6 +185,9 @@ void Evidence::train_svms(std::uint64_t seed, const Workers& workers) {
       }
     };
   });
+
+  for_each_recount(
+      [&](std::uint32_t piece, std::uint32_t row) { features[cursors[piece]++] = row; });
 
   std::vector<std::int32_t> classes(pieces_.size());
   std::ranges::transform(pieces_, classes.begin(), &Piece::author);
@@ -216,7 +249,8 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
   const Makeup makeup = known.index.makeups[feature];
   result_.level = known.index.levels[feature];
   result_.is_dense = row != NgramIndex::kNone;
-  result_.discount = (frequency + 2) / (frequency + known.index.recounts[feature] + 2);
+  result_.factor =
+      known.discount(feature) * emphasis(kLevels[result_.level], frequency, known.pieces_.size());
   result_.inputs = {
       .frequency = std::min(rough_log2(frequency), 15.0f) / 4 - 1,
       .users_per_use = rough_log2(users / frequency) / 2,
@@ -238,7 +272,7 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
 
   const float mean_size = known.total_size_ / author_count;
   const float per_prior = 1 / (kProfilePrior * mean_size * share), log_mean = rough_log2(mean_size);
-  const float per_total = 1 / known.total_size_;
+  const float per_total = 1 / known.total_size_, per_discount = 1 / known.discount(feature);
   const auto describe = [&](const Tally& tally, AuthorUse& use) {
     const float count = tally.count, size = known.sizes_[tally.author], expected = size * share;
     const float log_count = rough_log2(count + 1), log_smoothed = rough_log2(count + 0.3f);
@@ -262,7 +296,7 @@ const FeatureEvidence& Evidence::Reader::operator()(std::size_t feature) {
         .odds_ratio =
             (rough_log2((count + own) * rest) - rough_log2((frequency - count + rest) * own)) / 3,
         .author_share = 2 * own};
-    use.svm_weight = result_.is_dense ? known.svms_.weight(row, tally.author) : 0;
+    use.svm_weight = result_.is_dense ? known.svms_.weight(row, tally.author) * per_discount : 0;
   };
   result_.uses.resize(result_.is_dense ? known.sizes_.size() : tallies_.size());
   if (result_.is_dense) {

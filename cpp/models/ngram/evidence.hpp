@@ -27,9 +27,7 @@ struct AuthorUse {
 struct FeatureEvidence {
   std::size_t level;
   bool is_dense;
-  // The evidence is about pieces that hold the n-gram, but scoring counts it once a context. Its
-  // weights are multiplied by this, so that it adds as much to an average piece.
-  float discount;
+  float factor;  // Of the network's weights: the n-gram's discount, and its emphasis.
   FeatureInputs inputs;
   // Every author for a dense feature; otherwise only those who used it.
   std::vector<AuthorUse> uses;
@@ -90,6 +88,9 @@ class Evidence {
 
   void describe_pieces(std::span<const std::int32_t> authors, std::span<const std::int32_t> topics);
   void choose_dense_features(const Workers& workers);
+  // The network knows of pieces that hold an n-gram, but scoring counts it once a context. Times
+  // this, a weight adds as much to an average piece.
+  float discount(std::size_t feature) const;
   void find_extensions();
   void train_svms(std::uint64_t seed, const Workers& workers);
 

@@ -25,7 +25,7 @@ NetworkInputs network_inputs(const Evidence& evidence, std::span<const std::int6
   for (std::size_t i = 0; i < features.size(); ++i) {
     const FeatureEvidence& found = read(features[i]);
     append(inputs.features, found.inputs);
-    inputs.discounts.push_back(found.discount);
+    inputs.factors.push_back(found.factor);
     inputs.is_dense.push_back(found.is_dense);
     for (const AuthorUse& use : found.uses) {
       if (place_of[use.author] < 0) continue;

@@ -11,7 +11,7 @@ namespace whowrote {
 
 struct NetworkInputs {
   // A row a feature.
-  std::vector<float> features, discounts;
+  std::vector<float> features, factors;
   std::vector<std::uint8_t> is_dense;
   // A row a use. Its feature and author are places in the lists asked for.
   std::vector<float> uses, svm_weights;

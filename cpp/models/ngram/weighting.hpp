@@ -38,11 +38,11 @@ class Weighting {
       const Units gate = affine<isa.bytes>(layers_.gate_bias, summary, layers_.gate);
       const float svm_gate = 1 + dot(summary, layers_.svm_gate);
       result.exposure_slope =
-          evidence.is_dense ? 0 : evidence.discount * dot(summary, layers_.exposure_slope);
+          evidence.is_dense ? 0 : evidence.factor * dot(summary, layers_.exposure_slope);
       for (std::size_t i = 0; i < evidence.uses.size(); ++i) {
         const AuthorUse& use = evidence.uses[i];
         const Units hidden = rectify(affine<isa.bytes>(bias, in_order(use.inputs), layers_.use));
-        result.weights[i] = evidence.discount * (dot(hidden, gate) + svm_gate * use.svm_weight);
+        result.weights[i] = evidence.factor * (dot(hidden, gate) + svm_gate * use.svm_weight);
       }
     });
   }

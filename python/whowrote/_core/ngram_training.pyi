@@ -19,7 +19,7 @@ class NetworkInputs(NamedTuple):
     """cpp/models/ngram/inputs.hpp names the columns of `features` and `uses`."""
 
     features: NDArray[np.float32]
-    discounts: NDArray[np.float32]
+    factors: NDArray[np.float32]
     is_dense: NDArray[np.bool_]
     uses: NDArray[np.float32]
     svm_weights: NDArray[np.float32]
