@@ -150,9 +150,9 @@ def crowd(count: int) -> Corpus:
 
 def _timed(count: int) -> tuple[float, float]:
     corpus = crowd(count)
-    start = time.perf_counter()
+    start = time.process_time()
     whowrote.link(corpus.texts, corpus.authors)
-    return time.perf_counter() - start, peak_memory()
+    return time.process_time() - start, peak_memory()
 
 
 def scale() -> None:
@@ -161,7 +161,7 @@ def scale() -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             found[count] = fresh.submit(_timed, count).result()
     rows = [(n, seconds, seconds / found[6000][0], int(mb)) for n, (seconds, mb) in found.items()]
-    show("Scale", ("accounts", "seconds", "times the first", "peak MB, with the corpora"), rows)
+    show("Scale", ("accounts", "CPU seconds", "times the first", "peak MB, with the corpora"), rows)
 
 
 def blocking() -> None:

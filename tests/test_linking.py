@@ -118,6 +118,7 @@ TRAITS = {
     "capitals": str.upper,
     "keyboard": lambda text: text.replace("a", "á").replace(" ", " · "),
     "damaged encoding": lambda text: text.replace("e", "é").encode().decode("latin-1"),
+    "digits for letters": lambda text: text.replace("e", "3").replace("o", "0"),
     "narrow lines": lambda text: textwrap.fill(text, 20),
     "emoji": lambda text: text.replace(" ", " 🌿 ", 3),
 }

@@ -6,6 +6,7 @@
 #include "linking/copies.hpp"
 #include "linking/shared_phrases.hpp"
 #include "linking/sparse_products.hpp"
+#include "linking/wording_vectors.hpp"
 
 namespace whowrote {
 namespace {
@@ -36,6 +37,13 @@ bool is_square(const SparseRows& matrix, std::size_t size) {
   return matrix.size() == size && matrix.width == size;
 }
 
+py::dict arrays_of(AccountVectors&& found) {
+  return py::dict("keys"_a = to_array(std::move(found.keys)),
+                  "starts"_a = to_array(std::move(found.starts)),
+                  "accounts"_a = to_array(std::move(found.accounts)),
+                  "values"_a = to_array(std::move(found.values)));
+}
+
 py::dict vectors(const TextBatch& batch, const Array<std::int32_t>& accounts, std::size_t count,
                  std::array<float, kViews> view_weights, std::size_t threads) {
   check_authors(batch, accounts, count);
@@ -47,10 +55,14 @@ py::dict vectors(const TextBatch& batch, const Array<std::int32_t>& accounts, st
     return account_vectors(index, view(accounts), count, view_weights);
   });
   return py::dict("common_tokens"_a = to_array(std::move(common_tokens)),
-                  "keys"_a = to_array(std::move(found.keys)),
-                  "starts"_a = to_array(std::move(found.starts)),
-                  "accounts"_a = to_array(std::move(found.accounts)),
-                  "values"_a = to_array(std::move(found.values)));
+                  **arrays_of(std::move(found)));
+}
+
+py::dict wording(const TextBatch& batch, const Array<std::int64_t>& starts,
+                 std::size_t fewest_users) {
+  const Queries accounts = as_queries(batch, starts);
+  return arrays_of(in_parallel(
+      1, [&](const Workers& workers) { return wording_vectors(accounts, fewest_users, workers); }));
 }
 
 Array<std::int32_t> copies(const TextBatch& batch, const Array<std::int32_t>& accounts) {
@@ -110,6 +122,7 @@ Array<std::int32_t> candidates(const Csr& by_account, const Csr& by_feature,
 void bind(py::module_& module) {
   py::class_<Csr>(module, "Csr").def(py::init<const py::object&>(), "matrix"_a);
   module.def("vectors", vectors, "texts"_a, "accounts"_a, "count"_a, "view_weights"_a, "threads"_a);
+  module.def("wording", wording, "texts"_a, "starts"_a, "fewest_users"_a);
   module.def("copies", copies, "texts"_a, "accounts"_a);
   module.def("without_shared_phrases", without_shared_phrases, "texts"_a, "starts"_a, "partners"_a,
              "threads"_a);

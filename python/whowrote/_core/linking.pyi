@@ -16,6 +16,9 @@ def vectors(
     view_weights: Sequence[float],
     threads: int,
 ) -> dict[str, NDArray[Any]]: ...
+def wording(
+    texts: Texts, starts: NDArray[np.int64], fewest_users: int
+) -> dict[str, NDArray[Any]]: ...
 def copies(texts: Texts, accounts: NDArray[np.int32]) -> NDArray[np.int32]: ...
 def without_shared_phrases(
     texts: Texts, starts: NDArray[np.int64], partners: Csr, threads: int

@@ -6,11 +6,10 @@ the shape of the typing, so no subject can. Both must agree, among comparable ac
 """
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse
-from numpy.typing import NDArray
 
 from whowrote._core import guards
 from whowrote._core import linking as native
@@ -20,7 +19,7 @@ from whowrote.evidence import isolation, repetition
 from whowrote.evidence.isolation import Numbers
 from whowrote.linking.neighbours import Neighbours
 from whowrote.linking.space import Floats, Rows, Space, representatives
-from whowrote.linking.vectors import compressed, ngram_vectors
+from whowrote.linking.vectors import ngram_vectors, wording_vectors
 from whowrote.results.links import ONLY_KIND, ONLY_TYPING, ONLY_WORDS
 
 # What each witness must find, in standard deviations. Chosen on twins and shared traits planted in
@@ -84,9 +83,7 @@ def _hear(accounts: Training, first: Rows, second: Rows) -> Testimony:
     cut = native.without_shared_phrases(texts, starts, native.Csr(partners + partners.T), threads)
     accounts = replace(accounts, texts=cut["texts"])
 
-    # With one peer no alphabet is too rare to count. To lack the same words would be a likeness.
-    learnt = guards.learn(accounts.texts, starts, peers=1, threads=threads)
-    words = _everyday_words(learnt["habit_weights"], count)
+    words = wording_vectors(accounts, max(round(EVERYDAY_SHARE * count), FEWEST_USERS))
     habits = np.bincount(words.indices, minlength=count)
     has_enough = np.minimum(habits[first], habits[second]) >= FEWEST_HABITS
     peers = isolation.peer_count(count)
@@ -97,14 +94,3 @@ def _hear(accounts: Training, first: Rows, second: Rows) -> Testimony:
         Space(ngram_vectors(accounts, {"shape": 1})[0], accounts).between(first, second),
         np.maximum(demands[first], demands[second]),
     )
-
-
-def _everyday_words(habits: NDArray[np.uint64], count: int) -> Any:
-    """Vectors of unit length, from the table of the engine's witness (cpp/evidence/witness.hpp)."""
-    entries = habits.view([("weight", "<u2"), ("account", "<u2"), ("key", "<u4")])
-    users = np.unique(entries["key"], return_counts=True)[1]
-    is_everyday = users >= max(EVERYDAY_SHARE * count, FEWEST_USERS)
-    entries = entries[is_everyday.repeat(users)]
-    weights, accounts = entries["weight"].astype(np.float32), entries["account"].astype(np.int32)
-    weights /= np.sqrt(np.bincount(accounts, weights**2).clip(1))[accounts]
-    return compressed(weights, accounts, np.append(0, users[is_everyday].cumsum()), count)

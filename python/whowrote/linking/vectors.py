@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from whowrote._core import linking as native
 from whowrote.data.training import Training
+from whowrote.evidence.repetition import by_writer
 from whowrote.features.ngrams import VIEWS
 
 # Chosen on twins planted in known text.
@@ -44,6 +45,14 @@ def ngram_vectors(accounts: Training, views: dict[str, float]) -> tuple[Any, Voc
     found = native.vectors(accounts.texts, accounts.authors, count, weights, accounts.threads)
     vocabulary = Vocabulary(found["keys"], np.diff(found["starts"]), found["common_tokens"])
     return compressed(found["values"], found["accounts"], found["starts"], count), vocabulary
+
+
+def wording_vectors(accounts: Training, fewest_users: int) -> Any:
+    """The folded words and pairs of words that so many accounts use, at unit length."""
+    found = native.wording(*by_writer(accounts.texts, accounts.authors), fewest_users)
+    values, users = found["values"], found["accounts"]
+    values /= np.sqrt(np.bincount(users, values**2).clip(1))[users]
+    return compressed(values, users, found["starts"], accounts.author_count)
 
 
 def thread_vectors(accounts: Training) -> Any:
