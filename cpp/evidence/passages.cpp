@@ -10,6 +10,8 @@ constexpr std::size_t kStretch = 200;
 constexpr std::size_t kMostRareUses = 10, kFewestRarePairs = 3, kReach = 24;
 // Shared pairs join across a short gap. One long run proves a passage, and then short ones go too.
 constexpr std::size_t kLongestGap = 2, kProofHalves = 16, kRunHalves = 8;
+// With so many rare pairs it is no chance, and a heavier edit may have left longer gaps.
+constexpr std::size_t kManyRarePairs = 6, kLongestEditedGap = 7;
 // A short text is a passage if nearly all of it is one run, of at least this.
 constexpr std::size_t kWholeHalves = 10;
 
@@ -53,7 +55,10 @@ bool PassageFinder::mark(std::span<const Word> words, std::vector<bool>& marked)
   for (std::size_t first = 0; first < hits_.size(); ++first) {
     if (!within_reach(first, first + kFewestRarePairs - 1)) continue;
     const std::size_t begin = value_in(hits_[first]);
-    while (within_reach(first, first + 1)) ++first;
+    longest_gap_ = kLongestGap;
+    for (; within_reach(first, first + 1); ++first) {
+      if (within_reach(first, first + kManyRarePairs - 1)) longest_gap_ = kLongestEditedGap;
+    }
     any |= mark_shared(words, key_of(hits_[first]), begin - std::min(begin, kReach),
                        std::min(value_in(hits_[first]) + kReach, keys_.size()), marked);
   }
@@ -82,7 +87,7 @@ bool PassageFinder::mark_shared(std::span<const Word> words, std::uint32_t stret
   };
   for (std::size_t at = first; at < end; ++at) {
     if (!pairs_.holds(entry_of(keys_[at], stretch))) continue;
-    if (halves == 0 || at > run_end + kLongestGap) {
+    if (halves == 0 || at > run_end + longest_gap_) {
       close();
       run_first = at;
     }

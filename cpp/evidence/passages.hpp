@@ -31,6 +31,7 @@ class PassageFinder {
   std::vector<std::uint8_t> counts_;
   std::vector<Entry> hits_;  // A stretch, and the place of a rare pair of it.
   std::vector<std::pair<std::size_t, std::size_t>> runs_;
+  std::size_t longest_gap_ = 0;  // For the candidate in hand.
 };
 
 Edits cut_passages(Texts texts, Texts known, const Workers& workers);

@@ -111,6 +111,8 @@ class _Outcomes:
     lengths: NDArray[np.int64]
     survives: NDArray[np.bool_]
     is_thin: NDArray[np.bool_]
+    is_newest: NDArray[np.bool_]
+    pooled: NDArray[np.bool_]
     gaps: Numbers  # The writer's log odds below the best rival; a tie is no win.
     strengths: Numbers
     ratios: Numbers  # For the best few candidates.
@@ -124,9 +126,8 @@ class _Outcomes:
             rival = np.where(own == best[:, 0], best[:, 1], best[:, 0])
             gaps = summary["sharpness"] * (rival - own)
             figures = scale.native.strengths(summary), scale.native.log10_ratios(summary, best)
-            parts.append(
-                (trial.writers, trial.lengths, trial.survives, trial.is_thin, gaps, *figures)
-            )
+            flags = trial.survives, trial.is_thin, trial.is_newest, trial.pooled
+            parts.append((trial.writers, trial.lengths, *flags, gaps, *figures))
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def where(self, chosen: NDArray[np.bool_]) -> Self:
@@ -138,16 +139,24 @@ class _Outcomes:
 
 
 def _shortlist_gaps(own: _Outcomes, thin: float) -> Numbers:
-    """Wide enough whether queries come as the trials' did, or from every author alike."""
+    """Wide enough whether queries come as the trials' did, from every author alike, or later."""
     by_writer = limits.writer_weights(own.writers, 1)
     asked_thin = by_writer[own.is_thin].sum()
     if 0 < asked_thin < thin < 1:
         by_writer *= np.where(own.is_thin, thin / asked_thin, (1 - thin) / (1 - asked_thin))
-    as_asked, as_authors = (
-        limits.shortlist_gaps(own.gaps, shares, own.independent)
-        for shares in (limits.writer_weights(own.writers, 0), by_writer)
-    )
-    return np.asarray(np.maximum(as_asked, as_authors))
+    # Where most authors are thin, the few who stood in for them are the sample.
+    sample = own.where(own.is_thin) if thin > 0.5 and asked_thin > 0 else own
+    gaps = [
+        limits.shortlist_gaps(own.gaps, limits.writer_weights(own.writers, 0), own.independent),
+        limits.shortlist_gaps(own.gaps, by_writer, sample.independent),
+    ]
+    if own.is_newest.sum() >= FEWEST_QUERIES:
+        later = own.where(own.is_newest)
+        shares = limits.writer_weights(later.writers, 1)
+        # One writer's newest pools hold the same few texts.
+        cases = len(np.unique(later.writers)) if later.pooled.all() else own.independent
+        gaps.append(limits.shortlist_gaps(later.gaps, shares, cases))
+    return np.asarray(np.max(gaps, axis=0))
 
 
 def _rounded(values: Numbers) -> list[float]:

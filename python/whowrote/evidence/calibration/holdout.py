@@ -36,6 +36,7 @@ class Trial:
     pooled: NDArray[np.bool_]
     survives: NDArray[np.bool_]  # Whether the guards would let first place be matched.
     is_thin: NDArray[np.bool_]  # Whether the model had little of the writer's text.
+    is_newest: NDArray[np.bool_]  # Whether the round held out the newest text.
     look_ends: Rows  # As in `Asker`.
 
     def where(self, chosen: NDArray[np.bool_] | Rows) -> Self:
@@ -103,6 +104,7 @@ def run_trials(learn: Learn, training: Training) -> Iterator[Trial]:
             pooled=found["pooled"],
             survives=found["support"] >= 0,
             is_thin=(sizes - held_sizes <= THIN)[queries.ids],
+            is_newest=np.full(len(queries.ids), block == BLOCKS - 1),
             look_ends=np.array(asker.look_ends),
         )
         yield trial.where(found["status"] == Status.UNCALIBRATED)
