@@ -204,13 +204,13 @@ def test_the_only_writer_of_a_genre_is_not_named(known, strangers):
     assert_not_named(model, VICTIM, strangers, chatty)
 
 
-def test_more_writers_of_that_kind_are_the_remedy(known):
-    kind = {f"w{writer:03}": translated for writer in range(12)}
-    model = fitted(changed(known, kind))
-    asked = changed(make_corpus(range(12), 20, seed=7), kind)
+def test_more_writers_of_that_kind_are_the_remedy():
+    kind = {f"w{writer:03}": translated for writer in range(24)}
+    model = fitted(changed(make_corpus(range(60), 30, seed=1), kind))
+    asked = changed(make_corpus(range(48), 20, seed=7), kind)
     ranking = model.rank(asked.texts, asked.authors)
     assert model.apart == []
-    assert np.mean(ranking.matches == ranking.ids) >= 0.5
+    assert (ranking.matches == ranking.ids).reshape(2, 24).mean(axis=1).min() >= 0.5
 
 
 def quoted_share(model, quoting, source, strangers):

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "evidence/finding.hpp"
+#include "evidence/kindred.hpp"
 #include "evidence/witness.hpp"
 
 namespace whowrote {
@@ -19,9 +20,7 @@ inline float fullness(std::size_t words) {
 // It is lower for a short text, of which the lost passage is more.
 inline float witness_bar(std::size_t words, std::size_t authors) {
   constexpr float kShort = 0.9f, kLong = 2.5f;
-  // The deviation of few authors is uncertain, which widens the tail as it does Student's t.
-  constexpr float kFewAuthors = 2;
-  return std::lerp(kShort, kLong, fullness(words)) * (1 + kFewAuthors / authors);
+  return std::lerp(kShort, kLong, fullness(words)) * widening(authors);
 }
 
 struct Corroboration {

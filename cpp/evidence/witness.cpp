@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "evidence/kindred.hpp"
 #include "kernels/reduce.hpp"
 
 namespace whowrote {
@@ -180,6 +181,9 @@ void Witness::find_records() {
 float Witness::standing(std::size_t suspect) {
   // Keeps a query with hardly a known word from standing out. A judgement.
   constexpr float kLeastDeviation = 0.05f;
+  if (const auto found =
+          standing_among_kindred(totals_, tables_.reaches, suspect, all_words_.size()))
+    return *found;
   return vectorised([&](auto) {
     const std::size_t authors = totals_.size();
     const float others = authors - 1, level = sum_of(totals_) / authors;

@@ -20,9 +20,10 @@ MOST_REFERENCES = 500  # Keeps the search for peers linear.
 WEIGHTS = {"commonest words": 1.0, "vocabulary": 0.5, "marks": 0.2, "length of texts": 0.5}
 LEAST_SPREADS = (0.01, 0.06, 0.02, 0.25)  # About a forum's; a few authors' can be 0 by chance.
 DEMANDING, APART, MOST_DEMANDED = 1.05, 2.4, 4
-# Texts are strange if long or short, so their score starts from a normal deviate's median size. It
-# is limited, as one writer's comments may have been joined into a file.
-USUAL_LENGTH_SCORE, MOST_LENGTH_SCORE = 0.7, 3
+# Neither marks nor length sets an author apart alone: a setting can explain the one, and comments
+# that were joined into a file the other.
+MOST_SCORES = (np.inf, np.inf, 6, 3)
+USUAL_LENGTH_SCORE = 0.7  # Long and short both count, so from a normal deviate's median size.
 SMALLEST_BAND = 64
 
 
@@ -79,11 +80,13 @@ def standings(profiles: Profiles, peers: int) -> Numbers:
     for band in _size_bands(words):
         for row, (values, noise) in enumerate(measures):
             away = values[band] - np.median(values[band])
-            spread = max(1.4826 * np.median(np.abs(away)), LEAST_SPREADS[row])
+            # Where chance explains most distances they are 0, and only the upper quartile varies.
+            deviation = max(np.median(np.abs(away)), np.quantile(away, 0.75))
+            spread = max(1.4826 * deviation, LEAST_SPREADS[row])
             found[row, band] = away / np.maximum(spread, noise[band])
-    found[-1] = np.minimum(np.abs(found[-1]) - USUAL_LENGTH_SCORE, MOST_LENGTH_SCORE)
+    found[-1] = np.abs(found[-1]) - USUAL_LENGTH_SCORE
     # Being very ordinary in one way does not make up for being strange in another.
-    return found.clip(min=-0.5)
+    return found.clip(-0.5, np.array(MOST_SCORES)[:, None])
 
 
 def demands(profiles: Profiles, peers: int) -> Table:
