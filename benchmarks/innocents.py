@@ -16,7 +16,7 @@ from whowrote import Attributor, Corpus, metrics
 Writers = dict[str, list[str]]
 RATES = ("single", "pooled", "ratio of 100")
 # One model has so many authors with a trait each, which saves fits.
-AT_ONCE = 6
+AT_ONCE = 12
 
 
 def corpus_of(writers: Writers) -> Corpus:
@@ -76,7 +76,7 @@ def methods() -> None:
     for method in ("one-class", "pairwise"):
         rates = list(shared_traits("forum200", list(TRAITS)[:AT_ONCE], None, method).values())
         rows.append((method, *np.max(rates, axis=0)))
-    show("The worst of six traits, by the other methods", ("forum200", *RATES), rows)
+    show("The worst of twelve traits, by the other methods", ("forum200", *RATES), rows)
 
 
 def quotes() -> None:

@@ -22,15 +22,15 @@ from whowrote.evidence import looks
 from whowrote.watching import accounts as accounts_module
 from whowrote.watching.judge import Judge
 
-SUSPECTS = ["w001", "w002", "w003"]
-EVADERS = {("fresh", "w001"), ("other", "w002")}
+SUSPECTS = ["w010", "w002", "w003"]
+EVADERS = {("fresh", "w010"), ("other", "w002")}
 
 
 @pytest.fixture(scope="module")
 def feed():
     """Two suspects under new names, one under their own, and twenty newcomers."""
-    later = make_corpus([1, 2, 3, *range(100, 120)], messages=12, seed=5)
-    names = [{"w001": "fresh", "w002": "other"}.get(author, author) for author in later.authors]
+    later = make_corpus([10, 2, 3, *range(100, 120)], messages=12, seed=5)
+    names = [{"w010": "fresh", "w002": "other"}.get(author, author) for author in later.authors]
     return Corpus(later.texts, names, list(range(len(later))))
 
 
@@ -86,9 +86,9 @@ def test_an_alert_has_what_it_rests_on(model, feed, expected):
 
 
 def test_an_id_depends_on_the_account_and_suspect_alone(model, expected):
-    with model.watch("w001", 0.02) as watch:
-        (alert,) = watch.update(written_by(1, 40), ["fresh"] * 40)
-    assert alert.alert_id == "3eac16ecd9f5eea0"
+    with model.watch("w010", 0.02) as watch:
+        (alert,) = watch.update(written_by(10, 40), ["fresh"] * 40)
+    assert alert.alert_id == "3f9e832ad2ad7da0"
     assert [other.alert_id for other in expected].count(alert.alert_id) == 1
 
 
@@ -138,7 +138,7 @@ def test_an_id_is_the_same_as_a_number_a_string_or_a_frames_float(model):
 
 
 def test_new_suspects_are_looked_for_in_a_replay(model, feed, state):
-    for suspects, found in (("w001", "fresh"), (SUSPECTS, "other")):
+    for suspects, found in (("w010", "fresh"), (SUSPECTS, "other")):
         with model.watch(suspects, state=state) as watch:
             assert [alert.account for alert in update(watch, feed)] == [found]
 
@@ -252,15 +252,15 @@ def signed(known):
     """A model whose first suspect signs every text, and that signature."""
     footer = "\nGlory to the quartz jackdaws of Upper Whitby, every single Wednesday"
     rows = zip(known.texts, known.authors, strict=True)
-    texts = [text + footer * (author == "w001") for text, author in rows]
+    texts = [text + footer * (author == "w010") for text, author in rows]
     return Attributor().fit(texts, known.authors), footer
 
 
 @pytest.mark.parametrize("trait", ["quotation", "footer", "slogan", "copies"])
 def test_borrowed_words_flag_nobody(signed, known, trait):
     model, footer = signed
-    theirs = [t for t, author in zip(known.texts, known.authors, strict=True) if author == "w001"]
-    unseen, others = written_by(1, 30), make_corpus(range(100, 110), 10, seed=6)
+    theirs = [t for t, author in zip(known.texts, known.authors, strict=True) if author == "w010"]
+    unseen, others = written_by(10, 30), make_corpus(range(100, 110), 10, seed=6)
     borrow = {
         "quotation": lambda own, n: f"> {unseen[n % 30]} {unseen[n % 29]}\n\n{own}",
         "footer": lambda own, n: own + footer,
@@ -268,22 +268,22 @@ def test_borrowed_words_flag_nobody(signed, known, trait):
         "copies": lambda own, n: theirs[n // 10],
     }[trait]
     texts = others.texts + written_by(2, 20)  # A true evader is caught in spite of them.
-    with model.watch(["w001", "w002"]) as watch:
+    with model.watch(["w010", "w002"]) as watch:
         alerts = watch.update(list(map(borrow, texts, range(120))), others.authors + ["new"] * 20)
     assert pairs(alerts) == (set() if trait == "copies" else {("new", "w002")})
 
 
 @pytest.mark.parametrize("size", [1, 1000])
-@pytest.mark.parametrize("source", ["w001", "evader"])
+@pytest.mark.parametrize("source", ["w010", "evader"])
 def test_pasting_what_a_suspect_posted_in_the_feed_flags_nobody(model, source, size):
-    texts = written_by(1, 12)
+    texts = written_by(10, 12)
     names = [name for name in (source, "fan", "editor") for _ in texts]
     texts += texts + [f"Bo: {text.upper()} ka" for text in texts]
-    with model.watch("w001") as watch:
+    with model.watch("w010") as watch:
         for row in range(0, len(texts), size):
             watch.update(texts[row : row + size], names[row : row + size])
         assert [alert.account for alert in watch.alerts] == ["evader"] * (source == "evader")
-        (alert,) = watch.update(texts[:1] + written_by(1, 20, seed=10), ["second"] * 21)
+        (alert,) = watch.update(texts[:1] + written_by(10, 20, seed=10), ["second"] * 21)
     assert texts[0] not in alert.texts
 
 
@@ -381,7 +381,7 @@ def test_a_huge_ratio_needs_a_surer_witness(model, monkeypatch):
             return found
 
         monkeypatch.setattr(Judge, "_examine", changed)
-        with model.watch("w001") as watch:
-            return len(watch.update(written_by(1, 12), ["new"] * 12))
+        with model.watch("w010") as watch:
+            return len(watch.update(written_by(10, 12), ["new"] * 12))
 
     assert [with_figures(*pair) for pair in ((4, 0.1), (9, 0.1), (9, 2))] == [1, 0, 1]
