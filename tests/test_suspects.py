@@ -22,7 +22,7 @@ def joined(*corpora):
 
 @pytest.fixture(scope="module")
 def suspect():
-    return make_corpus([1], 30, seed=1)
+    return make_corpus([6], 30, seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -37,40 +37,40 @@ def among(any_model, suspect, population):
 
 def test_one_suspect_is_enough_for_every_method_saved_or_not(among, tmp_path):
     among.save(tmp_path / "model")
-    asked = make_corpus([1, *range(100, 130), *range(200, 210)], 25, seed=2)
+    asked = make_corpus([6, *range(100, 130), *range(200, 210)], 25, seed=2)
     for model in (among, whowrote.load(tmp_path / "model"), pickle.loads(pickle.dumps(among))):
-        assert (model.classes_.tolist(), model.population) == (["w001"], 25)
+        assert (model.classes_.tolist(), model.population) == (["w006"], 25)
         assert model.calibration_problem is None
         ranking = model.rank(asked.texts, asked.authors, false_alarm=0.05)
         assert ranking.authors.shape == model.predict_proba(asked.texts, asked.authors).shape
-        assert ranking.matches[0] == "w001"
+        assert ranking.matches[0] == "w006"
         assert ranking.matched[1:].sum() <= 4
         assert ranking.unknown[0] < 0.5 < np.nanmedian(ranking.unknown[1:])
         assert set(ranking.shortlist.tolist()) <= {0, 1}
 
 
 def test_the_population_is_never_named_or_quoted(among, population, tmp_path):
-    asked, pages = make_corpus([1, 200, 201], 20, seed=2), [tmp_path / f"{n}.html" for n in "abc"]
-    ranking, found = among.rank(asked.texts, asked.authors), among.verify(asked.texts, "w001")
+    asked, pages = make_corpus([6, 200, 201], 20, seed=2), [tmp_path / f"{n}.html" for n in "abc"]
+    ranking, found = among.rank(asked.texts, asked.authors), among.verify(asked.texts, "w006")
     with among.watch(false_alarm=0.2) as watch:
         alerts = watch.update(asked.texts, [f"new {author}" for author in asked.authors])
     write_ranking(pages[0], among, asked.texts, asked.authors, ranking)
     write_verification(pages[1], among, asked.texts, found)
     write_alerts(pages[2], among, alerts)
     among.save(tmp_path / "model", examples=True)
-    results = ranking, found, alerts, among.explain(asked.texts, "w001"), among
+    results = ranking, found, alerts, among.explain(asked.texts, "w006"), among
     shown = b"".join([*map(Path.read_bytes, tmp_path.iterdir()), *map(pickle.dumps, results)])
-    assert b"w001" in shown
+    assert b"w006" in shown
     assert b"bystander" not in shown
     assert not any(text[:40].encode() in shown for text in population.texts if len(text) > 40)
-    with pytest.raises(WhowroteError, match=r"the nearest names are w001$"):
+    with pytest.raises(WhowroteError, match=r"the nearest names are w006$"):
         among.verify(asked.texts, "bystander w200")
 
 
 @pytest.mark.parametrize(
     "double",
     [
-        lambda suspect: renamed(make_corpus([1], 20, seed=7), str.upper),
+        lambda suspect: renamed(make_corpus([6], 20, seed=7), str.upper),
         lambda suspect: Corpus(suspect.texts, ["alias"] * 30),
         lambda suspect: Corpus([f"{text.upper()} ka" for text in suspect.texts], ["alias"] * 30),
     ],
