@@ -175,6 +175,10 @@ def test_a_ratio_at_its_bound_is_given_as_at_least(ratio, words):
     assert wording.times(ratio, (-1.5, 2.76)) == words
 
 
+def test_a_rate_of_none_in_a_few_tests_is_not_called_tiny():
+    assert [*map(wording.observed, (0, 0.25, 1))] == ["in no test", "25%", "in every test"]
+
+
 def test_the_case_is_marked_where_its_ratio_lies():
     plot = tippett([0.5, 1.5], [-1.5, 0.2], 1.0)
     assert (

@@ -55,6 +55,7 @@ def write_page(path: PathLike, template: str, heading: Heading, **values: Any) -
     )
     environment.filters |= {
         "percent": wording.percent,
+        "observed": wording.observed,
         "counted": counted,
         "times": wording.times,
         "reaching": wording.reaching,

@@ -13,6 +13,11 @@ def percent(share: float) -> str:
     return "under 0.1%" if share < 0.001 else f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
 
 
+def observed(share: float) -> str:
+    """A share of a few tests. None in fifty does not show a rate under 0.1%."""
+    return "in no test" if share == 0 else "in every test" if share == 1 else percent(share)
+
+
 def reaching(quantiles: Sequence[float], ratio: float) -> str:
     """The share of tests at `ratio` or above, no more finely than the quantiles tell it."""
     reached, step = sum(value >= ratio - AT_BOUND for value in quantiles), 1 / (len(quantiles) - 1)
