@@ -13,14 +13,14 @@ import pytest
 from tests.processes import rows_of, start
 from tests.synthetic import make_corpus
 
-SUSPECTS = ("--suspects", "w001,w002,w003")
+SUSPECTS = ("--suspects", "w010,w002,w003")
 
 
 @pytest.fixture(scope="module")
 def comments():
     """Two suspects under new names, one under their own, and twenty newcomers."""
-    later = make_corpus([1, 2, 3, *range(100, 120)], messages=12, seed=5)
-    names = {"w001": "fresh", "w002": "other"}
+    later = make_corpus([10, 2, 3, *range(100, 120)], messages=12, seed=5)
+    names = {"w010": "fresh", "w002": "other"}
     return [
         {"id": f"c{row}", "author": names.get(author, author), "text": text}
         for row, (author, text) in enumerate(zip(later.authors, later.texts, strict=True))
@@ -47,7 +47,7 @@ def test_alerts_are_pythons_with_the_comments_that_they_rest_on(model, comments,
     with model.watch(SUSPECTS[1].split(",")) as watch:
         alerts = watch.update(*columns)
     assert {(row["account"], row["author"]) for row in expected} == {
-        ("fresh", "w001"),
+        ("fresh", "w010"),
         ("other", "w002"),
     }
     texts = {comment["id"]: comment["text"] for comment in comments}
@@ -68,13 +68,13 @@ def test_one_export_is_searched_for_those_who_came_after_a_ban(
     export.write_text(lines([row | {"date": day} for day, row in enumerate(rows)][::-1]), "utf-8")
     status, out, err = run("watch", export, *SUSPECTS, "--format", "jsonl")
     assert (status, rows_of(out)) == (0, expected)
-    assert "the 22 accounts that began after w001's last comment. Not watched: 27 older" in err
+    assert "the 22 accounts that began after w002's last comment. Not watched: 27 older" in err
 
 
 def test_the_table_and_the_closing_summary(run, saved, feed):
     status, out, err = run("watch", saved, feed, *SUSPECTS)
     assert status == 0
-    assert "ALERT fresh fits w001" in out
+    assert "ALERT fresh fits w010" in out
     assert "276 comments; 23 accounts seen; 2 alerts." in err
     assert "Expect up to 0.23 by chance" in err
 
@@ -128,7 +128,7 @@ def test_an_account_is_forgotten_and_the_rest_can_be_reported(run, saved, feed, 
     assert all(part in err for part in ("Forgot fresh.", "No account who.", "22 accounts"))
     assert not any(gone in path.read_bytes() for path in tmp_path.glob("state*"))
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert ("w002" in page, "w001" in page) == (True, False)
+    assert ("w002" in page, "w010" in page) == (True, False)
 
 
 @pytest.mark.parametrize(
