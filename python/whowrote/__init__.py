@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from whowrote import metrics as metrics
     from whowrote.attributor import Attributor as Attributor
     from whowrote.attributor import load as load
+    from whowrote.comparison.embedding import embed as embed
+    from whowrote.comparison.routes import compare as compare
     from whowrote.corpus import read as read
     from whowrote.data.corpus import Corpus as Corpus
     from whowrote.data.errors import WhowroteError as WhowroteError
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from whowrote.features import count_features as count_features
     from whowrote.linking import link as link
     from whowrote.ranking import Ranking as Ranking
+    from whowrote.report.pictures import style_map as style_map
 
 __version__ = VERSION
 
@@ -25,24 +28,30 @@ _HOMES = {
     "Corpus": "data.corpus",
     "Ranking": "ranking",
     "WhowroteError": "data.errors",
+    "compare": "comparison.routes",
     "count_features": "features",
+    "embed": "comparison.embedding",
     "evaluate": "evaluation",
     "link": "linking",
     "load": "attributor",
     "metrics": "metrics",
     "read": "corpus",
+    "style_map": "report.pictures",
 }
 __all__ = [
     "Attributor",
     "Corpus",
     "Ranking",
     "WhowroteError",
+    "compare",
     "count_features",
+    "embed",
     "evaluate",
     "link",
     "load",
     "metrics",
     "read",
+    "style_map",
 ]
 
 

@@ -66,6 +66,18 @@ def cllr(same: ArrayLike, different: ArrayLike) -> float:
     return float((misses + alarms) / (2 * np.log(2)))
 
 
+def auc(same: ArrayLike, different: ArrayLike) -> float:
+    """The chance that a pair by one writer scores above a pair by two. A tie counts half."""
+    ordered, scores = np.sort(different), np.asarray(same)
+    below = np.searchsorted(ordered, scores) + np.searchsorted(ordered, scores, "right")
+    return float(below.mean() / (2 * len(ordered)))
+
+
+def c_at_1(right: int, unanswered: int, total: int) -> float:
+    """Accuracy, with each unanswered problem credited at that accuracy (Peñas and Rodrigo)."""
+    return (right + unanswered * right / total) / total
+
+
 def reliability(
     probabilities: ArrayLike, correct: ArrayLike, bins: int = 10
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.int64]]:

@@ -20,8 +20,10 @@ VERBS = {
     "rank": "Rank the known authors as the writer of each questioned text.",
     "fit": "Learn the known authors and save the model.",
     "verify": "Weigh the evidence that one author wrote the questioned text.",
+    "compare": "Weigh the evidence that one person wrote two sets of texts, with no corpus.",
     "watch": "Follow a feed, and flag accounts that fit a suspect.",
     "link": "Find accounts that may share a writer.",
+    "embed": "Give each text or account a style vector.",
     "evaluate": "Measure a method on a corpus, and rerun the papers' experiments.",
     "features": "Count stylometric features in each text.",
 }

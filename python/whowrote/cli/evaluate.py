@@ -4,10 +4,12 @@ from whowrote import evaluation
 from whowrote.cli import destinations
 from whowrote.cli.fitting import Fitting
 from whowrote.corpus.options import ReadOptions
+from whowrote.corpus.pairs import is_pairs
 from whowrote.corpus.whole import read_corpus
 from whowrote.data import defaults
 from whowrote.data.errors import WhowroteError
 from whowrote.data.progress import working
+from whowrote.evaluation.pairs import evaluate_pairs
 from whowrote.evaluation.pan import is_collection
 from whowrote.evaluation.run import Experiment
 from whowrote.evaluation.splits import SplitName
@@ -15,6 +17,7 @@ from whowrote.output import terminal
 from whowrote.output.evaluation import write_evaluation
 from whowrote.output.writers import RowFormat
 from whowrote.report.plots import require_matplotlib
+from whowrote.results.evaluation import Evaluation
 
 
 def evaluate(
@@ -43,7 +46,7 @@ def evaluate(
     """Measure a method on a corpus, and rerun the papers' experiments.
 
     Args:
-        known: Texts with their authors, or a PAN collection.
+        known: Texts with their authors, a PAN collection, or pairs of texts for compare.
         questioned: Test texts with their true authors. Without it, KNOWN is split.
         split: By default by date or by topic where every row has one, and otherwise at random.
         folds: How many folds k-fold makes.
@@ -67,6 +70,11 @@ def evaluate(
         raise WhowroteError("evaluate takes no --population; other people's texts are --strangers")
     if plots:
         require_matplotlib()
+    if is_pairs(known, reading):
+        rivals = compare_method or compare_features or fitting.given()
+        if rivals or questioned or split or strangers or experiment or min_length or alphabet:
+            raise WhowroteError(f"{known}: pairs are judged by compare, with no split or settings")
+        return _write(evaluate_pairs(known, reading), sink, plots, answers)
     model, compare = (
         fitting.unfitted(reading),
         fitting.rival(reading, compare_method, compare_features),
@@ -97,6 +105,12 @@ def evaluate(
             false_alarm=false_alarm,
             coverage=coverage,
         )
+    _write(found, sink, plots, answers)
+
+
+def _write(
+    found: Evaluation, sink: destinations.Sink, plots: Path | None, answers: Path | None
+) -> None:
     with sink.open() as writer:
         write_evaluation(writer, found)
     for path in found.plot(plots) if plots else ():

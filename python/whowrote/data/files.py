@@ -88,3 +88,12 @@ def descriptor_named(path: PathLike) -> int | None:
             break
         link = folder / link.readlink()
     return None
+
+
+def write_files(folder: PathLike, contents: dict[str, bytes]) -> list[Path]:
+    """Files that hold nothing private, by name, in a folder that is made if need be."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        with replacing(Path(folder, name), private=False) as stream:
+            stream.write(content)
+    return [Path(folder, name) for name in contents]

@@ -29,6 +29,9 @@ class Queries:
     starts: NDArray[np.int64]
     ids: NDArray[Any]
 
+    def texts_of(self, query: int) -> Texts:
+        return self.texts.take(np.arange(*self.starts[query : query + 2]))
+
 
 def as_queries(texts: Column | Texts, groups: Column | None = None) -> Queries:
     batch = as_texts(texts)

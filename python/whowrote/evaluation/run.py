@@ -7,6 +7,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from whowrote.attributor import Attributor
+from whowrote.comparison.routes import compare as compare_texts
+from whowrote.corpus.options import ReadOptions
+from whowrote.corpus.pairs import is_pairs
 from whowrote.data import defaults
 from whowrote.data.arguments import share
 from whowrote.data.corpus import Corpus
@@ -19,6 +22,7 @@ from whowrote.evaluation.ablation import ablation
 from whowrote.evaluation.demir import demir_tables
 from whowrote.evaluation.models import Model, check_model, fitted_copy, name_of, places, seed_of
 from whowrote.evaluation.open_class import OpenClass
+from whowrote.evaluation.pairs import evaluate_pairs
 from whowrote.evaluation.pan import evaluate_problems
 from whowrote.evaluation.ranks import KINDS, Ranked
 from whowrote.evaluation.splits import Split, SplitName, authors_of
@@ -49,8 +53,19 @@ def evaluate(
     The test text is `questioned`, or else a `split` of `known`: by default by date or by topic
     where every row has one. `compare` is a second model to set against the first.
     Either may be a scikit-learn classifier or pipeline. `known` may also be the path of a PAN
-    collection, which is evaluated by PAN's rules.
+    collection, which is evaluated by PAN's rules. With `whowrote.compare` as the model, `known` is
+    the path of a file of pairs, or of PAN's verification problems.
     """
+    if model is compare_texts:
+        others = (
+            questioned or split or strangers or compare or experiments or min_length or alphabet
+        )
+        if others or not (isinstance(known, str | os.PathLike) and is_pairs(known, ReadOptions())):
+            raise WhowroteError(
+                "compare is evaluated on the path of a file of pairs, or of PAN's verification "
+                "problems, and nothing else"
+            )
+        return evaluate_pairs(known, ReadOptions())
     wanted = _check(model, compare, [experiments] if isinstance(experiments, str) else experiments)
     share(false_alarm, "false_alarm")
     share(coverage, "coverage", one=True)

@@ -125,6 +125,8 @@ def _gist(result: object) -> str:
             return f"{_short(result.author)} scores {result.score:.2f}, from {features}"
         case Table():
             return result.title
+        case Evaluation() if "pairs" in result.metrics:
+            return result.notes[0]
         case Evaluation():
             return f"{counted(len(result.ranks), 'test text')}; tables {', '.join(result.tables)}"
     raise TypeError(f"{type(result).__name__} has no summary")

@@ -54,7 +54,7 @@ def write_ranking(
         path,
         "ranking.html",
         heading,
-        cases=list(map(section, steps(_strongest(strength), "Explaining"))),
+        cases=list(map(section, steps(strongest(strength), "Explaining"))),
         total=len(ranking),
         ranking=ranking,
         candidates=len(ranking.classes),
@@ -79,7 +79,7 @@ def write_verification(
     if ids is None:
         ids = queries.ids.tolist() if np.ndim(found.log10_lr) else ["all the texts"]
     cases = []
-    for row in steps(_strongest(np.atleast_1d(found.log10_lr)), "Explaining"):
+    for row in steps(strongest(np.atleast_1d(found.log10_lr)), "Explaining"):
         query = _texts_of(queries, row)
         cases.append(Section.of(found, row, ids[row], len(query)).explain(model, query, known))
     write_page(
@@ -102,12 +102,12 @@ def _checked(queries: Queries, count: int) -> Queries:
     return queries
 
 
-def _strongest(strengths: Any) -> list[int]:
+def strongest(strengths: Any) -> list[int]:
     return list(np.argsort(-strengths, kind="stable")[:MOST_CASES].tolist())
 
 
 def _texts_of(queries: Queries, row: int) -> list[str]:
-    return queries.texts.take(np.arange(*queries.starts[row : row + 2])).as_read()
+    return queries.texts_of(row).as_read()
 
 
 def about(model: Attributor, questioned: list[str], known: Corpus | None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from whowrote.attributor import Attributor
 from whowrote.data import defaults
 from whowrote.data.corpus import Corpus
 from whowrote.report.passages import Passage, excerpt, left_out, shaded
+from whowrote.results.comparison import Trials
 from whowrote.results.explanation import Count, Explanation, Habit, Quote
 from whowrote.results.remarks import Doubt, Removed, Status
 from whowrote.results.validation import Validation
@@ -51,7 +52,7 @@ class Section:
     verdict: str
     removed: list[str]
     guards: list[Guard]
-    validation: Validation | None = None
+    validation: Validation | Trials | None = None
     likenesses: list[Habit] = field(default_factory=list)
     differences: list[Habit] = field(default_factory=list)
     subjects: list[Habit] = field(default_factory=list)
@@ -87,7 +88,8 @@ class Section:
             bounds=found.bounds,
             verdict=VERDICTS[own(found.verdict_codes)],
             removed=[kind.reason for kind in Removed(own(found.removed))],
-            guards=guards + ([Guard(CORROBORATIONS[doubt], False)] if doubt else []),
+            guards=guards
+            + ([Guard(CORROBORATIONS[doubt], False)] if doubt in CORROBORATIONS else []),
         )
 
     def sort_habits(self, shared: list[Habit], against: list[Habit], missing: list[Habit]) -> None:

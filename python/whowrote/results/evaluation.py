@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from whowrote.data.display import Displayed
 from whowrote.data.errors import WhowroteError
-from whowrote.data.files import PathLike, replacing
+from whowrote.data.files import PathLike, write_files
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,8 +48,4 @@ class Evaluation(Displayed):
         """Write the files that PAN's own evaluator reads."""
         if not self.answers:
             raise WhowroteError("only a PAN collection has answers to write")
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        for name, content in self.answers.items():
-            with replacing(Path(folder, name), private=False) as stream:
-                stream.write(content)
-        return [Path(folder, name) for name in self.answers]
+        return write_files(folder, self.answers)

@@ -40,6 +40,8 @@ class Searched(Protocol):
     def texts(self) -> list[str]:
         """All that was compared."""
 
+    def texts_of(self, name: Any) -> list[str]: ...
+
     def shared_habits(self, first: Any, second: Any, most: int) -> list[SharedHabit]: ...
 
 

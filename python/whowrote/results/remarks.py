@@ -27,6 +27,11 @@ class Doubt(IntEnum):
     ONE_PHRASE = 1
     FEW_HABITS = 2
     REPEATED_TEXT = 3
+    # Only `compare` finds these.
+    SUBJECT = 32
+    TWO_LANGUAGES = 33
+    UNCOVERED = 34
+    DOCUMENTS = 35
 
     @property
     def reason(self) -> str | None:
@@ -63,6 +68,10 @@ _DOUBT_REASONS = {
     Doubt.ONE_PHRASE: "rests on one phrase",
     Doubt.FEW_HABITS: "rests on layout, typing settings or too few habits of wording",
     Doubt.REPEATED_TEXT: "rests on a signature, footer, quotation or other repeated text",
+    Doubt.SUBJECT: "rests on words and phrases that a shared subject could explain",
+    Doubt.TWO_LANGUAGES: "shrunk toward 1, as the two sides seem to be in different languages",
+    Doubt.UNCOVERED: "shrunk toward 1, as the style vector's training had little of this language",
+    Doubt.DOCUMENTS: "shrunk toward 1, as these are long documents and not comments",
 }
 _REMOVED_WORDS = {
     Removed.QUOTES: "quoted replies",
