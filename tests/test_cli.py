@@ -174,6 +174,12 @@ def test_a_population_competes_and_is_never_named(run, known, questioned, tmp_pa
     assert [row["id"] for row in rows if row["match"]] == ["w001"]
 
 
+def test_two_suspects_alone_are_told_what_to_do(run, known, tmp_path):
+    two = write_jsonl(tmp_path / "k.jsonl", known.take(row for row in range(900) if row % 30 < 2))
+    _, out, err = run("rank", two, "--text", "ba bo be")
+    assert ("not assessed" in out, "--population" in err, "whowrote compare" in err) == (True,) * 3
+
+
 def test_suspects_narrow_the_search(run, saved, model, questioned, asked):
     rows = rows_of(run("rank", saved, asked, "--suspects", "w004, w002", "--format", "jsonl")[1])
     expected = model.rank(questioned.texts, suspects=["w002", "w004"])

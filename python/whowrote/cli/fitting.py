@@ -107,6 +107,7 @@ def warn(model: Attributor, sought: Sequence[Any] | None = None) -> None:
     """Says why the authors who are sought, by default all, could not be matched."""
     if model.calibration_problem:
         note(f"No probabilities or matches: {model.calibration_problem}.")
+        note("With no other people's texts, whowrote compare weighs one writer at a time.")
     elif apart := [name for name in model.apart if sought is None or name in sought]:
         note(
             "Unlike the other writers in language, genre or site, so never matched: "
