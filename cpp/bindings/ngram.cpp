@@ -31,8 +31,9 @@ std::unique_ptr<NgramScorer> open(const py::dict& arrays, float unit, bool topic
 
 py::dict occurrences(const TextBatch& batch, const Array<Symbol>& common, bool topic_blind) {
   const CommonTokens tokens(view(common));
-  NgramOccurrences found = in_parallel(
-      1, [&](const Workers&) { return NgramOccurrences(batch.texts, tokens, topic_blind); });
+  NgramOccurrences found = in_parallel(1, [&](const Workers& workers) {
+    return NgramOccurrences(batch.texts, tokens, topic_blind, workers);
+  });
   py::list labels;
   for (const std::u32string& label : found.labels) labels.append(to_string(label));
   const Array<std::uint32_t> table(

@@ -57,8 +57,8 @@ py::dict examine(const Pipeline& pipeline, const TextBatch& batch,
 }
 
 py::dict account(const Pipeline& pipeline, const TextBatch& batch, std::size_t author) {
-  const Account found =
-      in_parallel(1, [&](const Workers&) { return pipeline.account(batch.texts, author); });
+  const Account found = in_parallel(
+      1, [&](const Workers& workers) { return pipeline.account(batch.texts, author, workers); });
   py::list texts;
   for (const auto& text : found.texts) texts.append(to_string(text));
   const Testimony& testimony = found.testimony;

@@ -17,6 +17,7 @@ std::uint8_t Masker::mask(Query& query) {
   std::uint8_t removed = 0;
   std::size_t kept = 0, own_words = 0, common_words = 0;
   for (const Text raw : query.texts) {
+    pulse_.read(raw.size);
     const Chars text = decode_(raw);
     fold_words(text, words_);
     marked_.assign(words_.size(), false);

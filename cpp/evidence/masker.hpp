@@ -10,8 +10,8 @@ namespace whowrote {
 // One thread's masker.
 class Masker {
  public:
-  Masker(const Pipeline& pipeline, TextStore& store)
-      : pipeline_(pipeline), passages_(pipeline.pairs), store_(store) {}
+  Masker(const Pipeline& pipeline, TextStore& store, Pulse& pulse)
+      : pipeline_(pipeline), passages_(pipeline.pairs), store_(store), pulse_(pulse) {}
 
   // Returns what it took out. A query that has nothing else keeps its texts, and is a copy.
   std::uint8_t mask(Query& query);
@@ -20,6 +20,7 @@ class Masker {
   const Pipeline& pipeline_;
   PassageFinder passages_;
   TextStore& store_;
+  Pulse& pulse_;
   Decoder decode_;
   std::vector<Word> words_;
   std::vector<bool> marked_;

@@ -15,8 +15,11 @@ constexpr float kLeastSupport = 0.3f;
 // The stages that are the same for every request.
 struct Stages : Scratch {
   explicit Stages(const Pipeline& pipeline)
-      : reader(pipeline), session(pipeline.scorer.session()), witness(pipeline.witness) {}
+      : reader(pipeline, pulse),
+        session(pipeline.scorer.session()),
+        witness(pipeline.witness, pulse) {}
 
+  Pulse pulse;
   QueryReader reader;
   std::unique_ptr<Scorer::Session> session;
   Witness witness;
@@ -36,7 +39,9 @@ class Examiner {
         assessor_(request, pipeline.scorer.authors()),
         witness_(stages.witness),
         queries_(turns.size),
-        table_(turns.size, pipeline.scorer.authors()) {}
+        table_(turns.size, pipeline.scorer.authors()) {
+    stages.pulse.follow(workers);
+  }
 
   template <class AnswerOf>
   void examine(const Queries& all, std::size_t first, std::size_t end, AnswerOf answer_of) {
@@ -180,12 +185,14 @@ void Pipeline::examine(const Queries& queries, const Request& request, const Ans
   });
 }
 
-Account Pipeline::account(Texts texts, std::size_t author) const {
+Account Pipeline::account(Texts texts, std::size_t author, const Workers& workers) const {
   require(author < scorer.authors(), "no such author");
   Query query{{texts.begin(), texts.end()}};
-  QueryReader reader(*this);
+  Pulse pulse;
+  pulse.follow(workers);
+  QueryReader reader(*this, pulse);
   reader.own_words({&query, 1}, true);
-  const Testimony testimony = Witness(witness).testify(query.texts, author);
+  const Testimony testimony = Witness(witness, pulse).testify(query.texts, author);
   Account found{{},
                 query.removed,
                 testimony,

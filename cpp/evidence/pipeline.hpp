@@ -48,7 +48,7 @@ struct Pipeline {
   void examine(const Queries& queries, const Request& request, const Answers& answers,
                const Workers& workers) const;
 
-  Account account(Texts texts, std::size_t author) const;
+  Account account(Texts texts, std::size_t author, const Workers& workers) const;
 };
 
 // The method's bare scores, queries x authors, with no stage before or after.

@@ -11,8 +11,11 @@ using Copying = Screener::Copying;
 // One thread's stages before the score.
 class QueryReader {
  public:
-  explicit QueryReader(const Pipeline& pipeline)
-      : prepare_(pipeline.preparation), screener_(pipeline.screen), masker_(pipeline, store_) {}
+  QueryReader(const Pipeline& pipeline, Pulse& pulse)
+      : pulse_(pulse),
+        prepare_(pipeline.preparation),
+        screener_(pipeline.screen, pulse),
+        masker_(pipeline, store_, pulse) {}
 
   QueryReader(const QueryReader&) = delete;
 
@@ -22,6 +25,7 @@ class QueryReader {
   std::uint8_t prepare(Query& query) {
     std::uint8_t removed = 0;
     for (Text& text : query.texts) {
+      pulse_.read(text.size);
       const Prepared prepared = prepare_(text);
       if (prepared.removed) text = store_.keep(prepared.text);
       removed |= prepared.removed;
@@ -30,6 +34,7 @@ class QueryReader {
       repeats_.forget();
       std::size_t kept = 0;
       for (const Text text : query.texts) {
+        pulse_.read(text.size);
         if (text.size > 0 && !repeats_.is_repeat(text))
           query.texts[kept++] = text;
         else if (text.size > 0)
@@ -64,6 +69,7 @@ class QueryReader {
   }
 
  private:
+  Pulse& pulse_;
   TextStore store_;
   Preparer prepare_;
   RepeatFinder repeats_;

@@ -87,7 +87,7 @@ ScreenTablesOf<LargeVector> build_screen(Texts known, const Workers& workers) {
   return tables;
 }
 
-Screener::Screener(const ScreenTables& tables) : tables_(tables) {
+Screener::Screener(const ScreenTables& tables, Pulse& pulse) : tables_(tables), pulse_(pulse) {
   require(!tables.spellings.empty() && !tables.passages.empty(), "the model's screen is damaged");
 }
 
@@ -108,6 +108,7 @@ void Screener::screen(std::span<Query> queries, Copying least_copy) {
   passages_.clear();
   for (const Query& query : queries) {
     for (const Text& text : query.texts) {
+      pulse_.read(text.size);
       probe_.read(text);
       screenings_.push_back({static_cast<std::size_t>(probe_.length), probe_.words,
                              probe_.spellings.size(), count_familiar(tables_, probe_.spellings),

@@ -8,7 +8,7 @@
 
 #include "evidence/query.hpp"
 #include "support/large_vector.hpp"
-#include "support/workers.hpp"
+#include "support/pulse.hpp"
 #include "text/probe.hpp"
 
 namespace whowrote {
@@ -30,7 +30,7 @@ class Screener {
   // How much of a text is found among the known ones.
   enum class Copying { kNone, kSome, kMost, kWhole };
 
-  explicit Screener(const ScreenTables& tables);
+  Screener(const ScreenTables& tables, Pulse& pulse);
 
   // Sets each query's length and status, and leaves out the copies that are pooled with other text.
   void screen(std::span<Query> queries, Copying least_copy);
@@ -43,6 +43,7 @@ class Screener {
   Copying copying(const Screening& text) const;
 
   const ScreenTables& tables_;
+  Pulse& pulse_;
   TextProbe probe_;
   std::vector<Screening> screenings_;
   std::vector<std::uint64_t> passages_;

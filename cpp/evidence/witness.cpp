@@ -141,6 +141,7 @@ void Witness::read(Texts texts) {
   // A character makes at most one word and one pair.
   slots_.assign(std::bit_ceil(2 * characters + 1), 0);
   for (std::uint32_t number = 0; number < texts.size(); ++number) {
+    pulse_.read(texts[number].size);
     const Chars text = decode_(texts[number]);
     fold_words(text, words_);
     for_each_habit(text, words_, tables_.alphabet, [&](std::uint32_t key, std::uint32_t at) {

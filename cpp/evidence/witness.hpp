@@ -3,7 +3,7 @@
 #pragma once
 
 #include "evidence/habit_records.hpp"
-#include "support/workers.hpp"
+#include "support/pulse.hpp"
 #include "text/folding.hpp"
 #include "text/text.hpp"
 
@@ -42,8 +42,8 @@ struct Testimony {
 // One thread's witness.
 class Witness {
  public:
-  explicit Witness(const WitnessTables& tables)
-      : tables_(tables), totals_(tables.reaches.size()), excesses_(totals_.size()) {}
+  Witness(const WitnessTables& tables, Pulse& pulse)
+      : tables_(tables), pulse_(pulse), totals_(tables.reaches.size()), excesses_(totals_.size()) {}
 
   Testimony testify(Texts texts, std::size_t suspect);
 
@@ -63,6 +63,7 @@ class Witness {
   float standing(std::size_t suspect);
 
   const WitnessTables& tables_;
+  Pulse& pulse_;
   Decoder decode_;
   std::vector<Word> words_, all_words_;
   std::vector<std::uint32_t> text_of_word_;

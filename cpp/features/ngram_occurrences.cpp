@@ -27,7 +27,8 @@ std::u32string label_of(std::u32string_view piece, std::size_t view,
 
 }  // namespace
 
-NgramOccurrences::NgramOccurrences(Texts texts, const CommonTokens& common, bool topic_blind) {
+NgramOccurrences::NgramOccurrences(Texts texts, const CommonTokens& common, bool topic_blind,
+                                   const Workers& workers) {
   KeyCounter counter;
   LargeVector<std::pair<std::uint32_t, Occurrence>> found;
   Decoder decode;
@@ -39,6 +40,7 @@ NgramOccurrences::NgramOccurrences(Texts texts, const CommonTokens& common, bool
     const std::u32string_view whole = decode(texts[text]);
     if (whole.empty()) continue;
     for_each_piece(whole, [&](std::u32string_view piece) {
+      workers.check_interrupt();
       message.read(piece, common, true);
       const auto offset = static_cast<std::uint32_t>(piece.data() - whole.data());
       for (const auto [view, order] : kLevels) {

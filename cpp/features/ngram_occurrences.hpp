@@ -15,7 +15,8 @@ struct Occurrence {
 };
 
 struct NgramOccurrences {
-  NgramOccurrences(Texts texts, const CommonTokens& common, bool topic_blind);
+  NgramOccurrences(Texts texts, const CommonTokens& common, bool topic_blind,
+                   const Workers& workers);
 
   // One entry for each distinct n-gram, in order of appearance.
   std::vector<std::uint64_t> keys;
