@@ -58,7 +58,7 @@ py::dict learn(const TextBatch& batch, const Starts& starts, std::size_t peers,
           to_array(std::move(found.profiles.marks)).reshape({authors.size(), kProfileMarks + 1}),
       "kinships"_a = to_array(std::move(found.profiles.kinships)));
   return py::dict("arrays"_a = arrays, "familiarity"_a = found.screen.familiarity,
-                  "habit_weights"_a = to_array(std::move(found.witness.weights)),
+
                   "profiles"_a = profiles);
 }
 

@@ -25,7 +25,7 @@ struct GuardTables {
 
   ScreenTablesOf<LargeVector> screen;
   OwnedPostings pairs;
-  BuiltWitness witness;
+  WitnessTablesOf<LargeVector> witness;
   VocabularyOf<LargeVector> vocabulary;
   Profiles profiles;
 };

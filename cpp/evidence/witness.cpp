@@ -66,7 +66,8 @@ LargeVector<std::uint32_t> find_alphabet(const Queries& authors, std::size_t pee
 
 }  // namespace
 
-BuiltWitness build_witness(const Queries& authors, std::size_t peers, const Workers& workers) {
+WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t peers,
+                                           const Workers& workers) {
   const std::size_t count = authors.size();
   require(count <= 1 << 16, "too many authors");
   LargeVector<std::uint32_t> alphabet = find_alphabet(authors, peers), author_of;
@@ -122,8 +123,7 @@ BuiltWitness build_witness(const Queries& authors, std::size_t peers, const Work
   const double mean = std::accumulate(claims.begin(), claims.end(), 0.0) / count;
   LargeVector<float> reaches;
   for (const double claim : claims) reaches.push_back(mean > 0 ? claim / mean : 1);
-  return {{record_habits(weights, count), std::move(reaches), std::move(alphabet)},
-          std::move(weights)};
+  return {record_habits(weights, count), std::move(reaches), std::move(alphabet)};
 }
 
 bool has_habit(const WitnessTables& tables, std::size_t author, std::uint32_t habit) {

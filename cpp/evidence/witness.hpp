@@ -21,12 +21,9 @@ struct WitnessTablesOf {
 
 using WitnessTables = WitnessTablesOf<Borrowed>;
 
-struct BuiltWitness : WitnessTablesOf<LargeVector> {
-  LargeVector<Entry> weights;  // The same habits as a flat list.
-};
-
 // `peers` is how many authors make "many".
-BuiltWitness build_witness(const Queries& authors, std::size_t peers, const Workers& workers);
+WitnessTablesOf<LargeVector> build_witness(const Queries& authors, std::size_t peers,
+                                           const Workers& workers);
 
 // Whether the witness counts this folded word, or pair, for the author.
 bool has_habit(const WitnessTables& tables, std::size_t author, std::uint32_t habit);
