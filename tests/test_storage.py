@@ -40,7 +40,7 @@ def test_models_of_format_1_still_open_and_answer_alike(method):
     ranking = model.rank(expected["texts"], expected["groups"], top=3)
     for name, values in expected[method].items():
         # The guards may lower what is believed of a query, but they never change its order.
-        rows = slice(None) if name in ("authors", "scores") else ranking.doubt == 0
+        rows = slice(None) if name in ("indices", "scores") else ranking.doubt == 0
         found, saved = getattr(ranking, name), np.array(values, object).reshape(len(ranking), -1)
         assert np.ravel(found[rows]).tolist() == pytest.approx(
             saved[rows].ravel().tolist(), abs=1e-4
@@ -48,6 +48,18 @@ def test_models_of_format_1_still_open_and_answer_alike(method):
     assert ranking.matched.any() or method != "ngram"
     assert ranking.copied.any()
     assert any(h.examples for h in model.explain(expected["texts"][0], "OldOakley").habits_for)
+
+
+@pytest.mark.parametrize("method", ["ngram", "one-class", "pairwise"])
+def test_models_of_format_2_still_open_and_answer_alike(method):
+    expected = json.loads((FIXTURES / "format-2.json").read_text())
+    model = whowrote.load(FIXTURES / f"format-2-{method}.whowrote")
+    ranking = model.rank(expected["texts"], expected["groups"], top=3, false_alarm=0.1)
+    for name, values in expected[method].items():
+        assert np.ravel(getattr(ranking, name)).tolist() == pytest.approx(values, abs=1e-4)
+    assert (model.population, model.has_examples) == (2, method == "ngram")
+    with model.watch() as watch:
+        assert not watch.update(expected["texts"][3:5], ["a", "b"])
 
 
 @pytest.mark.parametrize(
@@ -68,7 +80,7 @@ def test_a_bad_file_gets_a_clear_error(saved, tmp_path, damage, message):
 
 
 def mutate(draw, values, arrays):
-    name = draw.choice(list(arrays))
+    name = draw.choice([name for name in arrays if arrays[name].size])
     array = arrays[name].copy()
     action = draw.randrange(5)
     if action == 0:
@@ -93,10 +105,10 @@ def mutate(draw, values, arrays):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize("method", ["ngram", "one-class", "pairwise"])
-def test_fuzzed_models_with_valid_checksums_work_or_are_refused(method):
+@pytest.mark.parametrize("name", ["1-ngram", "2-ngram", "2-one-class", "2-pairwise"])
+def test_fuzzed_models_with_valid_checksums_work_or_are_refused(name):
     version, *original = storage.decode(
-        (FIXTURES / f"format-1-{method}.whowrote").read_bytes(), "fixture"
+        (FIXTURES / f"format-{name}.whowrote").read_bytes(), "fixture"
     )
     texts = json.loads((FIXTURES / "format-1.json").read_text())["texts"]
     draw, outcomes = random.Random(0), set()
