@@ -55,7 +55,7 @@ def test_a_duel_agrees_with_scikit_learn(known, questioned):
     scaling, cost = Scaling.of(samples.values), model.make_method().cost / 30
     expected = LinearSVC(C=cost, tol=1e-8).fit(scaling(samples.values), samples.authors == 0)
     margins = expected.decision_function(scaling(sampled(samples, questioned.texts)))
-    scores = model.decision_function(questioned.texts)[:, 0]
+    scores = model.author_scores(questioned.texts)[:, 0]
     np.testing.assert_allclose(scores, margins, atol=0.03)
 
 
