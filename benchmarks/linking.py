@@ -16,6 +16,7 @@ from whowrote import Corpus
 from whowrote.linking import Links
 
 ACCOUNT_LENGTH = 500
+UNTUNED = ("blogs200", "german", "spanish")
 
 
 def planted(task: str) -> Corpus:
@@ -76,7 +77,7 @@ def quality(corpus: Corpus, first, second, scores) -> tuple[float, float]:
 
 def accuracy() -> None:
     rows = []
-    for task in ("forum200", "lithuanian", "tweets200"):
+    for task in ("forum200", "lithuanian", "tweets200", *UNTUNED):
         corpus = planted(task)
         links = whowrote.link(corpus.texts, corpus.authors)
         queue = links.queue()
@@ -101,7 +102,7 @@ def accuracy() -> None:
     show("Planted twins, each account's ten nearest, without topics", header, rows)
 
     rows = []
-    for task in ("forum200", "forum900", "lithuanian", "tweets200", "chinese"):
+    for task in ("forum200", "forum900", "lithuanian", "tweets200", "chinese", *UNTUNED):
         known = load(task, "known")
         queues = [
             whowrote.link(known.texts, known.authors, topics=t).queue()
@@ -169,7 +170,7 @@ def blocking() -> None:
         return set(zip(links.first.tolist(), links.second.tolist(), strict=True))
 
     rows = []
-    for name, corpus in (("irc", load("irc", "messages")), ("crowd", crowd(60_000))):
+    for name, corpus in (("irc", load("irc", "messages")), ("crowd", crowd(20_000))):
         blocked = whowrote.link(corpus.texts, corpus.authors, 1)
         with mock.patch("whowrote.linking.neighbours.MOST_COMPARED_IN_FULL", len(corpus)):
             exact = whowrote.link(corpus.texts, corpus.authors, 1)
