@@ -23,7 +23,7 @@ FeedBatch make_batch(const TextBatch& texts, const py::list& accounts, const py:
     const py::object id = ids[row];
     const py::str account(py::object{accounts[row]}),
         id_text = id.is_none() ? py::str() : py::str(id);
-    Comment comment{texts.texts[row], {}, PyLong_CheckExact(id.ptr())};
+    Comment comment{texts.texts[row], {}, PyLong_CheckExact(id.ptr()) != 0};
     if (py::len(id_text) > 0) comment.id = borrow_text(id_text.ptr());
     batch.add(borrow_text(account.ptr()), comment);
   }
