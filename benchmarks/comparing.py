@@ -11,6 +11,8 @@ os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_N
 import re
 import sys
 import textwrap
+import time
+import timeit
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -18,7 +20,7 @@ from itertools import chain
 import numpy as np
 
 import whowrote
-from benchmarks.common import CORPORA, best_seconds, load, show
+from benchmarks.common import CORPORA, load, show
 from whowrote import metrics
 
 TASKS = ("forum200", "blogs200", "spanish", "german", "lithuanian", "chinese")
@@ -137,19 +139,23 @@ def traits() -> None:
     )
 
 
+def _cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
+
+
 def _tweets() -> Texts:
     return load("stream", "tweets").texts
 
 
 def _embed_rate(tweets: Texts) -> float:
-    return len(tweets) / best_seconds(lambda: whowrote.embed(tweets, threads=1))
+    return len(tweets) / _cpu_seconds(lambda: whowrote.embed(tweets, threads=1))
 
 
 def speed() -> None:
     cases = list(pairs("forum200", QUESTIONED[0], 1))
     rows = [
         ["embed, tweets", f"{_embed_rate(_tweets()):,.0f}"],
-        ["compare, pairs", f"{len(cases) / best_seconds(lambda: _ratios(cases)):,.0f}"],
+        ["compare, pairs", f"{len(cases) / _cpu_seconds(lambda: _ratios(cases)):,.0f}"],
     ]
     show("One thread", ["job", "a second"], rows)
 
@@ -160,7 +166,7 @@ def neural(sample: int = 1000) -> None:
 
     model, tweets = SentenceTransformer(NEURAL, device="cpu"), _tweets()
     few = tweets[:: len(tweets) // sample]
-    rates = _embed_rate(tweets), len(few) / best_seconds(lambda: model.encode(few), 2)
+    rates = _embed_rate(tweets), len(few) / _cpu_seconds(lambda: model.encode(few), 2)
 
     def theirs(texts: Texts, groups: np.ndarray) -> np.ndarray:
         sums = np.add.reduceat(model.encode(texts), np.flatnonzero(np.diff(groups, prepend=-1)))

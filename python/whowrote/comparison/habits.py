@@ -129,7 +129,8 @@ def _habits(known: Tally, asked: Tally) -> Iterator[Habit]:
     for key in rates if is_english else PATTERNS:
         seen, example = asked.quote(key), known.quote(key)
         if quote := seen or example:
-            name = key if key in PATTERNS else f"the word “{quote.match.lower()}”"
+            word = regex.sub(r"^i\b", "I", quote.match.lower())
+            name = key if key in PATTERNS else f"the word “{word}”"
             yield Habit(name, asked.use(key), known.use(key), rates[key], seen, example)
 
 

@@ -93,7 +93,7 @@ class Judge:
         ratio, losses = scale.caution.ratio(full, vector, found), {}
 
         def lower(doubt: Doubt, lowered: float) -> float:
-            losses[doubt] = abs(ratio - lowered)
+            losses[doubt] = np.ptp(np.clip([ratio, lowered], *scale.bounds))
             return lowered
 
         if ratio > 0:
