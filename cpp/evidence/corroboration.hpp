@@ -29,10 +29,12 @@ struct Corroboration {
   bool is_apart;  // The author, or the query, has no comparable population.
 
   // A stranger shares a trait with the suspect too often for any ratio to be far above what the
-  // witness alone supports. At the bar that is about 10; the rest is a judgement.
+  // witness alone supports. Below 10, which is weak support, the limit falls slowly, since a true
+  // writer's short text often has few words to show. The slopes are judgements.
   float most_log10_ratio() const {
-    constexpr float kAtBar = 1.8f, kPerDeviation = 0.8f, kNoSupport = 0.3f;
-    return std::max(kNoSupport, kAtBar + kPerDeviation * support);
+    constexpr float kAtBar = 1.8f, kPerDeviation = 0.8f, kWhileWeak = 0.25f, kNoSupport = 0.3f;
+    const float most = kAtBar + kPerDeviation * support;
+    return most >= 1 ? most : std::max(kNoSupport, 1 - kWhileWeak * (1 - most));
   }
 };
 
