@@ -56,8 +56,9 @@ def pan_f1(problem: Path, **settings) -> float:
     ranking = Attributor(**settings).fit(known.texts, known.authors).rank(asked.texts)
     named = ranking.probabilities[:, 0] > ranking.unknown
     answers = np.where(named, ranking.authors[:, 0], "<UNK>")
-    labels = sorted(set(asked.authors) - {"<UNK>"})
-    return f1_score(asked.authors, answers, labels=labels, average="macro", zero_division=0)
+    truths = [author or "<UNK>" for author in asked.authors]
+    labels = sorted(set(truths) - {"<UNK>"})
+    return f1_score(truths, answers, labels=labels, average="macro", zero_division=0)
 
 
 def pan() -> None:
