@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC, OneClassSVM
 
+from tests.synthetic import make_corpus
 from whowrote import Attributor, WhowroteError
-from whowrote._core import svm
+from whowrote._core import ranking, svm
 from whowrote._core.text import Texts
 from whowrote.features.definitions import compile_features
 from whowrote.methods.stylometric import Scaling
@@ -89,3 +90,11 @@ def test_one_class_training_stops_at_its_limit_with_a_feasible_solution():
     assert np.abs(early - settled).sum() > np.abs(late - settled).sum() > 0
     assert early.sum() == pytest.approx(0.3 * 200)
     assert 0 <= early.min() <= early.max() <= 1
+
+
+@pytest.mark.parametrize("method", ["one-class", "pairwise"])
+def test_a_large_query_scores_as_the_bare_method_does(method, known):
+    model = Attributor(method, calibrate=False).fit(known.texts, known.authors)
+    texts = make_corpus(range(9), 80, seed=7).texts
+    bare = ranking.score(model.model_.scorer, Texts(texts), np.array([0, len(texts)]), 1)
+    np.testing.assert_array_equal(model.author_scores(texts, [0] * len(texts)), bare)

@@ -21,6 +21,15 @@ void SampleSession::score(std::span<const Texts> queries, float* scores, std::si
   flush();
 }
 
+void SampleSession::score_large(Texts query, float* scores, const Workers& workers) {
+  sampler_.for_each_sample(query, projection_.sample_length, [&](std::span<FeatureValue> sample) {
+    workers.check_interrupt();
+    add(sample);
+  });
+  finish(scores);
+  flush();
+}
+
 void SampleSession::add(std::span<FeatureValue> sample) {
   ++samples_;
   for (auto& [column, value] : sample) value = std::min(value, projection_.caps[column]);

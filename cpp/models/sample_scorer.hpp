@@ -35,6 +35,9 @@ class SampleSession : public Scorer::Session {
 
   void score(std::span<const Texts> queries, float* scores, std::size_t stride) final;
 
+  // One query, which Ctrl-C may stop.
+  void score_large(Texts query, float* scores, const Workers& workers);
+
   // For samples that are already counted: add each of a query's, finish it, and at last flush.
   void add(std::span<FeatureValue> sample);
   void finish(float* scores);
@@ -60,6 +63,10 @@ class SampleSession : public Scorer::Session {
 
 class SampleScorer : public Scorer {
  public:
+  void score_large(Texts query, float* scores, const Workers& workers, bool) const override {
+    sample_session()->score_large(query, scores, workers);
+  }
+
   virtual std::size_t features() const = 0;
   virtual std::unique_ptr<SampleSession> sample_session() const = 0;
   std::unique_ptr<Session> session() const final { return sample_session(); }

@@ -36,9 +36,8 @@ class Scorer {
 
   // One query of much text. A method may share it among the workers, or do it `alone` on this
   // thread; the scores are the same either way.
-  virtual void score_large(Texts query, float* scores, const Workers&, bool /*alone*/) const {
-    session()->score({&query, 1}, scores, authors());
-  }
+  virtual void score_large(Texts query, float* scores, const Workers& workers,
+                           bool alone) const = 0;
 };
 
 }  // namespace whowrote
