@@ -157,10 +157,6 @@ class Attributor(Estimator):
         """Whether it holds known texts for explanations to quote."""
         return self._model.examples is not None
 
-    def check_author(self, author: Any) -> None:
-        """Raises an error that suggests the nearest names, unless `author` is known."""
-        self._model.place_of(author)
-
     def validation(
         self, length: int, pooled: bool, false_alarm: float = defaults.FALSE_ALARM
     ) -> Validation | None:

@@ -14,8 +14,9 @@ import scipy.sparse
 from whowrote._core import guards
 from whowrote._core import linking as native
 from whowrote.data.defaults import MOST_EXPECTED
+from whowrote.data.runs import run_starts
 from whowrote.data.training import Training
-from whowrote.evidence import isolation, repetition
+from whowrote.evidence import isolation
 from whowrote.evidence.isolation import Numbers
 from whowrote.linking.neighbours import Neighbours
 from whowrote.linking.space import Floats, Rows, Space, representatives
@@ -77,7 +78,7 @@ def testify(accounts: Training, neighbours: Neighbours, first: Rows, second: Row
 def _hear(accounts: Training, first: Rows, second: Rows) -> Testimony:
     count, threads = accounts.author_count, accounts.threads
     accounts = accounts.take(np.argsort(accounts.authors, kind="stable"))
-    texts, starts = repetition.by_writer(accounts.texts, accounts.authors)
+    texts, starts = accounts.texts, run_starts(accounts.authors)
     ones = np.ones(len(first), np.float32)
     partners = scipy.sparse.csr_array((ones, (first, second)), (count, count))
     cut = native.without_shared_phrases(texts, starts, native.Csr(partners + partners.T), threads)
